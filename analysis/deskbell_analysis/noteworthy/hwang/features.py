@@ -56,8 +56,8 @@ class TopicShares(_Transformer):
         self.vocabulary_, counts = _count_best_terms(reviews, self.bag)
         topic_count = self.topic_count
         if topic_count is None:
-            self.perplexities_ = perplexities(counts)
-            topic_count = min(self.perplexities_, key=self.perplexities_.__getitem__)
+            perplexity = perplexities(counts)
+            topic_count = min(perplexity, key=perplexity.__getitem__)
         self.topics_ = fit_topics(counts, topic_count)
         return self
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deskbell_analysis.errors import needs_extra
-from deskbell_analysis.lexicon import require_nltk_data
+from deskbell_analysis.lexicon import stop_words, tag_words
 from deskbell_analysis.noteworthy.hwang.disambiguation import disambiguate
 from deskbell_analysis.noteworthy.hwang.negation import Tagged, negated
 from deskbell_analysis.noteworthy.hwang.wordnet import Sense, Term, wordnet
@@ -16,9 +16,7 @@ from deskbell_analysis.sentences import sentence_spans
 from deskbell_analysis.types import Review
 
 with needs_extra("papers"):
-    from nltk.corpus import stopwords
     from nltk.stem import PorterStemmer
-    from nltk.tag import PerceptronTagger
 
 # "Not good" is milder than "bad".
 NEGATION_WEIGHT = 0.9
@@ -84,7 +82,7 @@ def _tokens(text: str) -> list[str]:
 def _tag(sentence: str) -> list[Tagged]:
     # The tagger takes every word of a shouted sentence for a name.
     tokens = _tokens(sentence.lower() if sentence.isupper() else sentence)
-    return [(token.lower(), tag) for token, tag in _tagger().tag(tokens)]
+    return [(token.lower(), tag) for token, tag in tag_words(tokens)]
 
 
 def _content_word(tagged: Tagged) -> Term | None:
@@ -98,12 +96,5 @@ def _content_word(tagged: Tagged) -> Term | None:
 
 @cache
 def _stop_words() -> frozenset[str]:
-    require_nltk_data()
     # The rest of "can't" and "won't", once "n't" is cut off.
-    return frozenset(stopwords.words("english")) | {"ca", "wo"}
-
-
-@cache
-def _tagger() -> PerceptronTagger:
-    require_nltk_data()
-    return PerceptronTagger()
+    return stop_words() | {"ca", "wo"}

@@ -1,19 +1,17 @@
-"""English words, their parts of speech and their lemmas. NLTK's data knows no other language."""
+"""English reviews, their words and those words' lemmas. NLTK's data knows no other language."""
 
 import re
-from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
 from deskbell_analysis.errors import needs_extra
-from deskbell_analysis.lexicon import require_nltk_data
+from deskbell_analysis.lexicon import require_nltk_data, stop_words
 from deskbell_analysis.tips.types import HotelReviews
 from deskbell_analysis.types import ReadReview
 
 with needs_extra("papers"):
     from nltk import corpus
     from nltk.stem import WordNetLemmatizer
-    from nltk.tag import PerceptronTagger
 
 # Clitics stand apart ("did", "n't"), as in the treebank on which the tagger was trained.
 _WORD = re.compile(r"\w+(?=n't\b)|n't\b|'(?:s|d|m|ll|re|ve)\b|\w+(?:-\w+)*|[^\w\s]")
@@ -35,13 +33,8 @@ def split_words(text: str) -> list[str]:
 
 def content_words(text: str) -> list[str]:
     """Lower-case words, less the commonest."""
-    stop_words = _stop_words()
-    return [word for word in split_words(text.lower()) if word.isalpha() and word not in stop_words]
-
-
-def tag_words(words: Sequence[str]) -> list[tuple[str, str]]:
-    """Each word with its Penn Treebank tag."""
-    return list(_tagger().tag(words))
+    commonest = stop_words()
+    return [word for word in split_words(text.lower()) if word.isalpha() and word not in commonest]
 
 
 @lru_cache(maxsize=2**16)
@@ -56,18 +49,6 @@ def singular(noun: str) -> str:
 def wordnet() -> Any:
     require_nltk_data()
     return corpus.wordnet
-
-
-@cache
-def _stop_words() -> frozenset[str]:
-    require_nltk_data()
-    return frozenset(corpus.stopwords.words("english"))
-
-
-@cache
-def _tagger() -> Any:
-    require_nltk_data()
-    return PerceptronTagger()
 
 
 @cache

@@ -8,7 +8,8 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from deskbell_analysis.labels import Polarity
-from deskbell_analysis.tips.thesis.english import english_reviews, singular, split_words, tag_words
+from deskbell_analysis.lexicon import tag_words
+from deskbell_analysis.tips.thesis.english import english_reviews, singular, split_words
 from deskbell_analysis.tips.types import HotelReviews, Quote
 from deskbell_analysis.types import ReadReview
 
