@@ -39,7 +39,8 @@ class RefusalError(Exception):
 
 class FakeSlack:
     """`script[method]` queues what the next calls meet: an error code, an HTTP status, a pair of
-    429 and seconds, "drop" (hang up before acting), "lose" (act, then hang up), or None."""
+    429 and seconds, "drop" (hang up before acting), "lose" (act, then hang up), or None.
+    Any error under "response_url" refuses a reply."""
 
     def __init__(self, now=time.time):
         self.now = now
@@ -55,6 +56,7 @@ class FakeSlack:
         self.users = defaultdict(dict, {MANAGER: {"is_admin": True}})
         self.uninvited = set()
         self.shared = set()
+        self.archived = set()
         self.sockets = []
         self._replies = defaultdict(queue.Queue)
         self._acks = defaultdict(queue.Queue)
@@ -87,7 +89,8 @@ class FakeSlack:
     # What people do
 
     def command(self, text, user=MANAGER, channel="CELM", team=TEAM):
-        """Returns a function that waits for the reply."""
+        """`text` is as Slack sends it, markup and all. Returns a function that waits for the
+        reply."""
         payload = {
             "command": "/deskbell",
             "text": text,
@@ -214,6 +217,8 @@ class FakeSlack:
 
     def _api_chat_postMessage(self, channel, text, blocks=(), metadata=None, **rest):  # noqa: N802
         self._require_invitation(channel)
+        if channel in self.archived:
+            raise RefusalError("is_archived")
         _check(blocks)
         ts = f"{int(self.now())}.{next(self._serial):06d}"
         message = {"channel": channel, "ts": ts, "text": text, "blocks": list(blocks), **rest}
@@ -222,11 +227,13 @@ class FakeSlack:
         self.messages.append(message)
         return {"channel": channel, "ts": ts}
 
-    def _api_chat_update(self, channel, ts, text, blocks=()):
+    def _api_chat_update(self, channel, ts, text, blocks=(), parse="client"):
+        if channel in self.archived:
+            raise RefusalError("is_inactive")
         _check(blocks)
         if len(text) > 4000:
             raise RefusalError("msg_too_long")
-        self._message(channel, ts).update(text=text, blocks=list(blocks))
+        self._message(channel, ts).update(text=text, blocks=list(blocks), parse=parse)
         return {"channel": channel, "ts": ts}
 
     def _api_chat_delete(self, channel, ts):
@@ -253,6 +260,7 @@ class FakeSlack:
         about = {
             "id": channel,
             "is_ext_shared": channel in self.shared,
+            "is_archived": channel in self.archived,
             "is_member": channel not in self.uninvited,
         }
         return {"channel": about}
@@ -339,9 +347,8 @@ def _handler_for(slack):
             is_json = body and "json" in self.headers.get("Content-Type", "")
             arguments = json.loads(body) if is_json else dict(parse_qsl(body.decode() or url.query))
             if url.path.startswith("/respond/"):
-                faulty = breaches(arguments.get("blocks", [])) or too_long(
-                    arguments.get("blocks", [])
-                )
+                blocks, scripted = arguments.get("blocks", []), slack.script["response_url"]
+                faulty = (scripted and scripted.popleft()) or breaches(blocks) or too_long(blocks)
                 if not faulty:
                     slack._replies[url.path].put(arguments)
                 return self.reply(400 if faulty else 200, {})
@@ -361,7 +368,7 @@ def _handler_for(slack):
             if fault not in (None, "lose"):
                 return self.reply(200, {"ok": False, "error": fault})
             token = self.headers.get("Authorization", "").removeprefix("Bearer ")
-            answer = slack.answer(method, arguments.pop("token", token), arguments)
+            answer = slack.answer(method, token, arguments)
             scopes = {"x-oauth-scopes": ",".join(slack.scopes)}
             return None if fault == "lose" else self.reply(200, answer, scopes)
 

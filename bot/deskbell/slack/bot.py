@@ -31,6 +31,8 @@ def build_app(
     with _hidden_from_bolt():
         app = App(
             name="deskbell",
+            # On the thread that brought the request. Bolt's own five would fill up with forms.
+            process_before_response=True,
             signing_secret=secret.get_secret_value() if secret else None,
             authorize=lambda enterprise_id, team_id: AuthorizeResult(
                 enterprise_id=enterprise_id, team_id=team_id, bot_user_id=bot_user

@@ -11,7 +11,7 @@ features:
   slash_commands:
     - command: /deskbell
       description: Tips, open alerts and settings
-      usage_hint: tips [hotel] [topic] | open | why | teach | status | help
+      usage_hint: tips [hotel] [topic], or help for the rest
       should_escape: true
 oauth_config:
   scopes:

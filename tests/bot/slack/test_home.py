@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from deskbell.domain import Preferences
 from deskbell.insights.preferences import OPTIONS
 from deskbell.insights.setup import save_hotel
-from deskbell.slack.listeners import forms, surfaces
+from deskbell.slack.listeners import call, forms, surfaces
 from deskbell.slack.views.home import sparkline
 from deskbell.slack.views.modals import PREFERENCE_LABELS
 from deskbell.store import hotels, listings
@@ -201,7 +201,7 @@ def test_neither_a_busy_database_nor_a_slow_check_delays_the_answer(world, monke
         assert "&lt;!channel&gt; Oak is saved" in markup(slack.next_home())
 
         monkeypatch.setattr(surfaces, "ANSWER_SECONDS", 0.05)
-        monkeypatch.setattr(forms, "channel_faults", lambda *_: finish.wait(10) and {})
+        monkeypatch.setattr(call, "channel_faults", lambda *_: finish.wait(10) and {})
         assert slack.submit(modal, {"name": "Yew", "channel": "CYEW"}) == {
             "name": surfaces.TOO_SLOW
         }

@@ -1,6 +1,5 @@
 """Connects Bolt to the handlers. A new command or button is one entry in its module's list."""
 
-import html
 import logging
 import re
 import time
@@ -8,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 from datetime import UTC, datetime
 from functools import partial
+from http.client import HTTPException
 from typing import Any
 
 from slack_bolt import Ack, App, Respond
@@ -19,6 +19,7 @@ from deskbell.slack.blocks import Content, escape, sentence
 from deskbell.slack.listeners import alerts, settings, status, surfaces, tips, votes
 from deskbell.slack.listeners.call import Call, Handler, Replacement, failure_sentence
 from deskbell.slack.listeners.forms import Recognise
+from deskbell.slack.listeners.typed import as_typed, loosely
 
 log = logging.getLogger(__name__)
 
@@ -47,8 +48,8 @@ def register(
     changed: Callable[[], None],
     recognise: Recognise,
 ) -> None:
-    """Listeners only acknowledge, and leave the work to `workers`: Bolt has five threads, and
-    acknowledges nothing while they are busy. `changed` is called when a card may need redrawing."""
+    """Listeners only acknowledge, and leave the work to `workers`: Slack hears nothing until they
+    return. `changed` is called when a card may need redrawing."""
     new_call = partial(Call, desk, slack, Access(desk.settings, slack))
     surfaces.register(
         app, lambda person, text: new_call(person, text, desk.now()), workers, changed, recognise
@@ -60,8 +61,8 @@ def register(
     @app.command(re.compile(r"/.+"))
     def on_command(ack: Ack, command: dict[str, Any], respond: Respond) -> None:
         ack()
-        name, _, rest = " ".join(html.unescape(command.get("text", "")).split()).partition(" ")
-        found = COMMANDS.get(name.lower())
+        name, _, rest = as_typed(command.get("text", "")).partition(" ")
+        found = COMMANDS.get(loosely(name).strip())
         person = Person(command["user_id"], command.get("team_id"), command.get("channel_id"))
         start(found.handler if found else show_help, new_call(person, rest, desk.now()), respond)
 
@@ -99,17 +100,12 @@ def _answer(handler: Handler, call: Call, respond: Respond | None) -> None:
     if answer is None or respond is None:
         return
     content = answer.content if isinstance(answer, Replacement) else answer
+    reply = partial(respond, response_type="ephemeral", unfurl_links=False, unfurl_media=False)
     try:
-        status = respond(
-            text=content.text,
-            blocks=content.blocks,
-            response_type="ephemeral",
-            replace_original=isinstance(answer, Replacement),
-            unfurl_links=False,
-            unfurl_media=False,
-        ).status_code
-    except OSError as error:
-        log.warning("A reply did not reach Slack: %s", error)
-    else:
+        replaces = isinstance(answer, Replacement)
+        status = reply(content.text, content.blocks, replace_original=replaces).status_code
         if status != 200:
             log.warning("Slack refused a reply (HTTP %d).", status)
+            reply(f"{content.text}\n_Slack would show no more of this._", replace_original=False)
+    except (OSError, HTTPException) as error:
+        log.warning("A reply did not reach Slack: %s", error)

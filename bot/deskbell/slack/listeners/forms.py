@@ -18,7 +18,6 @@ from deskbell.insights.preferences import set_preference, with_preference
 from deskbell.insights.setup import save_hotel
 from deskbell.insights.sources import spend_on
 from deskbell.slack.blocks import Block, cut
-from deskbell.slack.installation import channel_faults
 from deskbell.slack.listeners.call import Call
 from deskbell.slack.views import modals
 from deskbell.store import hotels, listings
@@ -61,15 +60,8 @@ class Pasted(NamedTuple):
 
 
 def _check_channel(form: Submission, name: str, in_use: set[str]) -> None:
-    """An invitation cannot be typed while the modal is open, so its lack is only remarked on."""
     with form.checking(name) as channel:
-        new = {channel} - in_use - {""}
-        for fault in channel_faults(form.call.slack, new).values():
-            if fault.code in ("shared_channel", "is_archived"):
-                raise fault
-            form.remarks.append(
-                "Type `/invite @deskbell` in the new channel, so that it can post there."
-            )
+        form.remarks += form.call.check_channels({channel} - in_use - {""})
 
 
 def _source_of(form: Submission, link: str) -> tuple[str, str]:

@@ -2,21 +2,35 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from deskbell.insights import workload
-from deskbell.insights.preferences import MOST_STEPS, OPTIONS, ROUTE_TAKES, set_preference, shown
+from deskbell.insights.preferences import (
+    MOST_STEPS,
+    OPTIONS,
+    ROUTE_TAKES,
+    set_preference,
+    shown,
+    with_preference,
+)
 from deskbell.slack.blocks import Content, escape, sentence
 from deskbell.slack.listeners.call import Call, Command, Handler
 
 
 def change(call: Call) -> Content:
     words = call.text.split()
-    names = (index for index, word in enumerate(words) if word.lower() in (*OPTIONS, "route"))
-    at = next(names, len(words))
-    hotel = call.hotel(" ".join(words[:at]))
+    starts = [at for at, word in enumerate(words) if word.lower() in (*OPTIONS, "route")]
+    starts.append(len(words))
+    # A hotel's whole name wins over a setting that it holds, as in "Five Stars Inn".
+    at = next((at for at in starts[::-1] if call.is_hotel(" ".join(words[:at]))), starts[0])
+    hotel, remarks = call.hotel_or("a setting, see `/deskbell set`", " ".join(words[:at])), []
     if words[at:]:
         call.access.require_manager(call.person)
+        setting = words[at], " ".join(words[at + 1 :])
+        wanted = replace(hotel, preferences=with_preference(hotel.preferences, *setting))
+        remarks = call.check_channels(wanted.channels - hotel.channels)
         with call.desk.database.write() as db:
-            hotel = set_preference(db, hotel, words[at], " ".join(words[at + 1 :]))
+            hotel = set_preference(db, hotel, *setting)
     takes = {name: f": {option.takes}" for name, option in OPTIONS.items()}
     lines = [
         f"`{n} {escape(value)}`{takes.get(n, '')}" for n, value in shown(hotel.preferences).items()
@@ -24,7 +38,7 @@ def change(call: Call) -> Content:
     heading = (
         f"*Settings for {escape(hotel.name, 80)}.* Change one with `/deskbell set NAME VALUE`."
     )
-    return sentence("\n".join([heading, *lines, f"`route`: {ROUTE_TAKES}"]))
+    return sentence("\n".join([heading, *lines, f"`route`: {ROUTE_TAKES}", *remarks]))
 
 
 def step(call: Call, by: int) -> Content:

@@ -8,12 +8,13 @@ from typing import Any
 
 from slack_bolt import Ack, App
 
-from deskbell.domain import Hotel, name_key
+from deskbell.domain import Hotel
 from deskbell.errors import DeskbellError
 from deskbell.slack.access import Person
 from deskbell.slack.listeners import home
 from deskbell.slack.listeners.call import Call, failure_sentence
 from deskbell.slack.listeners.forms import FORMS, Recognise, Save, Submission
+from deskbell.slack.listeners.typed import loosely
 from deskbell.slack.views.fields import answers, hotel_options
 from deskbell.store import hotels
 
@@ -102,11 +103,9 @@ def _search(call: Call, picker: str, typed: str) -> list[Hotel]:
         call.access.require_manager(call.person)
         with call.desk.database.read() as db:
             candidates = [hotel for hotel in hotels.every(db) if str(hotel.id) != call.text]
-    wanted = name_key(typed)
-    found = (
-        hotel for hotel in candidates if wanted in name_key(f"{hotel.name} {hotel.city or ''}")
-    )
-    return sorted(found, key=lambda hotel: not name_key(hotel.name).startswith(wanted))
+    wanted = loosely(typed).strip()
+    found = (hotel for hotel in candidates if wanted in loosely(f"{hotel.name} {hotel.city or ''}"))
+    return sorted(found, key=lambda hotel: not loosely(hotel.name).startswith(f" {wanted}"))
 
 
 def _check(form: Submission, name: str) -> Save:

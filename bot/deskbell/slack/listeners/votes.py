@@ -2,14 +2,16 @@
 
 import re
 from functools import partial
+from itertools import product
 
 from deskbell.domain import Hotel, MessageKind, StoredReview, Vote
 from deskbell.errors import NotFoundError
 from deskbell.insights import workload
 from deskbell.insights.judging import judge_of
-from deskbell.slack.blocks import Content, sentence
+from deskbell.slack.blocks import Content, cut, sentence
 from deskbell.slack.listeners.alerts import redrawn
 from deskbell.slack.listeners.call import Call, Command, Handler, Replacement
+from deskbell.slack.listeners.typed import loosely
 from deskbell.slack.views import cards, summaries
 from deskbell.store import alerts, outbox, reviews, votes
 from deskbell_analysis.noteworthy.deal import next_to_teach
@@ -81,21 +83,21 @@ def _find_review(call: Call) -> tuple[Hotel, StoredReview]:
     """By its number, its id or link at the source, its author or its words; else the newest."""
     if re.fullmatch(r"#[0-9]{1,9}", call.text):
         return call.review_numbered(int(call.text[1:]))
-    hotel, typed = call.hotel(), call.text.strip('<>"“”').partition("|")[0]
+    here, typed, phrase = call.hotels_here(), call.text, loosely(call.text)
     with call.desk.database.read() as db:
-        found = reviews.called(db, hotel, typed) or reviews.called(db, hotel, f"#{typed}")
-        phrase = re.compile(rf"(?<!\w){re.escape(typed)}(?!\w)", re.IGNORECASE)
-        found = found or [
-            stored
-            for stored in reviews.newest(db, hotel, SEARCHED_REVIEWS)
-            if typed in ("", stored.review.url)
-            or phrase.search(f"{stored.review.author or ''}\n{stored.review.words}")
-        ]
-    if not found:
-        raise NotFoundError(
-            f'No recent review matches "{typed}"; give its #number, id or a few of its words.'
-        )
-    return hotel, found[0]
+        for hotel, name in product(here, (typed, f"#{typed}")):
+            if found := reviews.called(db, hotel, name):
+                return hotel, found[0]
+        for hotel in here:
+            for stored in reviews.newest(db, hotel, SEARCHED_REVIEWS // len(here) + 1):
+                review = stored.review
+                if typed == review.url or phrase in loosely(
+                    f"{review.author or ''} {review.words}"
+                ):
+                    return hotel, stored
+    raise NotFoundError(
+        f'No recent review matches "{cut(typed, 80)}"; give its #number, id or a few of its words.'
+    )
 
 
 def statistics(call: Call) -> Content:
