@@ -3,7 +3,6 @@
 import os
 import sys
 from getpass import getpass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-ENV_FILE = Path(".env")
 STEPS = """\
 1. Open this link, pick your workspace, and create the app:
 
@@ -47,7 +45,6 @@ def init() -> None:
     settings = _ask(settings, slack.APP_TOKEN)
     tokens = {token.variable: token.of(settings) for token in (slack.BOT_TOKEN, slack.APP_TOKEN)}
     _save(tokens)
-    say(f"Saved in {ENV_FILE.resolve()}, which only you can read.")
     for variable, value in tokens.items():
         if os.environ.get(variable, "").strip() not in ("", value):
             say(f"{variable} is also set in your shell, which overrides .env; unset it there.")
@@ -92,12 +89,16 @@ def _read_secret(prompt: str) -> str:
 def _save(values: dict[str, str]) -> None:
     from dotenv import set_key
 
+    from deskbell.env_file import ENV_FILE, lines
+
     # The mode is set first, so that the tokens are never in a file that others can read.
     ENV_FILE.touch(mode=0o600)
     ENV_FILE.chmod(0o600)
-    for name, value in values.items():
-        # Docker's --env-file would take quotation marks for part of the token.
-        set_key(ENV_FILE, name, value, quote_mode="never", follow_symlinks=True)
+    for variable, value in values.items():
+        spellings = {line.name for line in lines() if line.name.upper() == variable}
+        for name in spellings or [variable]:
+            set_key(ENV_FILE, name, value, quote_mode="never", follow_symlinks=True)
+    say(f"Saved in {ENV_FILE.resolve()}, which only you can read.")
 
 
 @app.command()

@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from deskbell.cli import setup
+from deskbell.config import load_settings
 from deskbell_analysis.tagger.folder import SHIPPED_FOLDER
 from tests.fakes.slack import APP_TOKEN, BOT_TOKEN, MANIFEST
 
@@ -56,6 +57,12 @@ def test_init_links_to_the_manifest_and_keeps_the_rest_of_env(init):
     written = ENV.read_text()
     init("", "")
     assert ENV.read_text() == written
+
+
+def test_init_replaces_a_token_however_it_was_saved(init):
+    ENV.write_bytes("\ufeffslack_bot_token = “xoxb-old”\r\n".encode())
+    init(BOT_TOKEN, APP_TOKEN)
+    assert load_settings().secret("slack_bot_token") == BOT_TOKEN
 
 
 @pytest.mark.parametrize(
