@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
+from deskbell_analysis.evaluation.data import Row
 from deskbell_analysis.labels import (
     BEGIN,
     BIOES_TAGS,
@@ -18,9 +18,7 @@ from deskbell_analysis.labels import (
     OUTSIDE,
     Field,
 )
-
-Floats = NDArray[np.float32]
-Row = dict[str, Any]
+from deskbell_analysis.tagger.model import Floats
 
 # Public sets draw term boundaries by other habits than the topic rubric, so each gets a span head.
 RUBRIC_HABIT, PUBLIC_HABIT = range(2)

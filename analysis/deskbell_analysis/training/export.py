@@ -16,12 +16,12 @@ from deskbell_analysis.tagger.folder import (
 )
 from deskbell_analysis.training.examples import Sentence
 from deskbell_analysis.training.graph import build_graph
-from deskbell_analysis.training.network import JointNetwork, ThesisNetwork
+from deskbell_analysis.training.network import JointNetwork, Network
 from deskbell_analysis.training.recipe import Stage
 
 
 def export(
-    network: JointNetwork | ThesisNetwork,
+    network: Network,
     tokenizer: Tokenizer,
     stage: Stage,
     calibration: Sequence[Sentence],

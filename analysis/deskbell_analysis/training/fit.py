@@ -10,33 +10,22 @@ from pathlib import Path
 import torch
 from transformers import get_linear_schedule_with_warmup
 
+from deskbell_analysis.training.device import best_device, mixed_precision
 from deskbell_analysis.training.examples import Example
 from deskbell_analysis.training.losses import batch_losses
-from deskbell_analysis.training.network import JointNetwork, ThesisNetwork
+from deskbell_analysis.training.network import Network
 from deskbell_analysis.training.recipe import Stage
 
 log = logging.getLogger(__name__)
 
 CHECKPOINT_STEPS = 200
+LOG_STEPS = 20
+LONGEST_GRADIENT = 5.0
 WARM_UP_SHARE = 0.06
 
 
-def best_device() -> torch.device:
-    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-
-
-def mixed_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 where the hardware has it; emulated, it is slower than float32."""
-    native = (
-        torch.cuda.is_bf16_supported(including_emulation=False)
-        if device.type == "cuda"
-        else device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    )
-    return torch.autocast(device.type, torch.bfloat16, enabled=native)
-
-
 def fit(
-    network: JointNetwork | ThesisNetwork,
+    network: Network,
     examples: Sequence[Example],
     stage: Stage,
     checkpoint: Path,
@@ -67,12 +56,12 @@ def fit(
         with mixed_precision(device):
             losses = batch_losses(network, batches[step - 1], random.Random(step))
         torch.stack(list(losses.values())).sum().backward()
-        torch.nn.utils.clip_grad_norm_(learning.values(), 5.0, foreach=True)
+        torch.nn.utils.clip_grad_norm_(learning.values(), LONGEST_GRADIENT, foreach=True)
         optimizer.step()
         schedule.step()
         optimizer.zero_grad()
         recent.update({name: loss.item() for name, loss in losses.items()}, steps=1)
-        if step % 20 == 0:
+        if step % LOG_STEPS == 0:
             steps = recent.pop("steps")
             means = " ".join(f"{name} {total / steps:.3f}" for name, total in recent.items())
             left = (time.monotonic() - began) / steps * (len(batches) - step) / 60

@@ -14,7 +14,13 @@ from torch import Tensor, nn
 
 from deskbell_analysis.errors import AnalysisError
 from deskbell_analysis.training.examples import Sentence
-from deskbell_analysis.training.network import Encoder, JointNetwork, OpinionLayer, ThesisNetwork
+from deskbell_analysis.training.network import (
+    Encoder,
+    JointNetwork,
+    Network,
+    OpinionLayer,
+    ThesisNetwork,
+)
 from deskbell_analysis.training.quantise import quantise, record_inputs
 
 _FUSED_OPERATORS = {"QAttention", "MatMulIntegerToFloat", "Gelu"}
@@ -46,7 +52,7 @@ class _Graph:
 
 
 def build_graph(
-    network: JointNetwork | ThesisNetwork, calibration: Sequence[Sentence], public_span_share: float
+    network: Network, calibration: Sequence[Sentence], public_span_share: float
 ) -> onnx.ModelProto:
     config = network.encoder.transformer.config
     if (config.model_type, config.hidden_act) != ("bert", "gelu"):

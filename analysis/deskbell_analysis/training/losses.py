@@ -11,7 +11,7 @@ from torch.nn.functional import cross_entropy
 
 from deskbell_analysis.tagger.level import review_context
 from deskbell_analysis.training.examples import Example, Sentence
-from deskbell_analysis.training.network import JointNetwork, Outputs, ThesisNetwork
+from deskbell_analysis.training.network import JointNetwork, Network, Outputs, ThesisNetwork
 
 SPAN_WEIGHT = 0.4
 LINK_WEIGHT = 0.5
@@ -22,7 +22,7 @@ HIDDEN_STARS_SHARE = 0.25
 
 
 def batch_losses(
-    network: JointNetwork | ThesisNetwork, batch: Sequence[Example], chance: random.Random
+    network: Network, batch: Sequence[Example], chance: random.Random
 ) -> dict[str, Tensor]:
     sentences = [sentence for example in batch for sentence in example.sentences]
     outputs = network(sentences)

@@ -154,6 +154,9 @@ class ThesisNetwork(nn.Module):
         return logits
 
 
+Network = JointNetwork | ThesisNetwork
+
+
 def _log_sum_exp(logits: Tensor, lengths: Tensor) -> Tensor:
     peak = torch.segment_reduce(logits.detach(), "max", lengths=lengths)
     owners = torch.repeat_interleave(lengths)

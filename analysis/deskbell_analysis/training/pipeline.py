@@ -16,7 +16,13 @@ from deskbell_analysis.training.datasets import DataFolder
 from deskbell_analysis.training.examples import Example, to_examples
 from deskbell_analysis.training.export import export, save_config
 from deskbell_analysis.training.fit import fit, save
-from deskbell_analysis.training.network import MAX_TOKENS, Encoder, JointNetwork, ThesisNetwork
+from deskbell_analysis.training.network import (
+    MAX_TOKENS,
+    Encoder,
+    JointNetwork,
+    Network,
+    ThesisNetwork,
+)
 from deskbell_analysis.training.recipe import Recipe, Stage
 from deskbell_analysis.training.teach import teach, unlabelled_examples
 from deskbell_analysis.training.vocabulary import trim_vocabulary
@@ -24,8 +30,6 @@ from deskbell_analysis.training.vocabulary import trim_vocabulary
 log = logging.getLogger(__name__)
 
 CALIBRATION_SENTENCES = 400
-
-Network = JointNetwork | ThesisNetwork
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +42,9 @@ class Training:
     def run(self) -> None:
         self.work.mkdir(parents=True, exist_ok=True)
         for stage in self.recipe.stages:
-            self.run_stage(stage)
+            self._run_stage(stage)
 
-    def run_stage(self, stage: Stage) -> None:
+    def _run_stage(self, stage: Stage) -> None:
         self._refuse_changed(stage)
         if not self._weights(stage.name).exists():
             self._train(stage)
@@ -50,9 +54,18 @@ class Training:
     def _weights(self, stage_name: str) -> Path:
         return self.work / f"{stage_name}.pt"
 
+    def _checkpoint(self, stage: Stage) -> Path:
+        return self.work / f"{stage.name}.checkpoint"
+
+    def _lessons(self, stage: Stage) -> Path:
+        return self.work / f"{stage.name}.taught"
+
     def _refuse_changed(self, stage: Stage) -> None:
+        """A run that failed before it saved anything, as on a mistyped base, binds no other."""
         record = self.work / f"{stage.name}.json"
-        if record.exists() and Stage.model_validate_json(record.read_bytes()) != stage:
+        saved = self._weights(stage.name), self._checkpoint(stage), self._lessons(stage)
+        begun = record.exists() and any(path.exists() for path in saved)
+        if begun and Stage.model_validate_json(record.read_bytes()) != stage:
             raise AnalysisError(
                 f"{self.work} holds {stage.name} from another recipe; choose a new --work folder."
             )
@@ -66,9 +79,11 @@ class Training:
             teacher, its_tokenizer = self._build(self.recipe[stage.teacher], weights=stage.teacher)
             assert isinstance(teacher, JointNetwork)
             distinct = list({id(example): example for example in examples}.values())
-            teach(teacher, (tokenizer, its_tokenizer), distinct, self.work / f"{stage.name}.taught")
+            teach(teacher, (tokenizer, its_tokenizer), distinct, self._lessons(stage))
+        if not examples:
+            raise AnalysisError(f"Stage {stage.name} has no rows to learn from; check its data.")
         log.info("%s: %d tokens an epoch", stage.name, sum(e.tokens for e in examples))
-        checkpoint = self.work / f"{stage.name}.checkpoint"
+        checkpoint = self._checkpoint(stage)
         fit(network, examples, stage, checkpoint)
         save(network.state_dict(), self._weights(stage.name))
         checkpoint.unlink(missing_ok=True)

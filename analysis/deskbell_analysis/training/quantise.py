@@ -8,7 +8,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from deskbell_analysis.training.examples import Floats, Sentence
+from deskbell_analysis.tagger.model import Floats
+from deskbell_analysis.training.examples import Sentence
 from deskbell_analysis.training.network import Encoder
 
 # On CPUs without VNNI, ONNX Runtime sums two uint8 × int8 products in 16 bits, which

@@ -1,6 +1,7 @@
 """A recipe: the stages that lead from pretrained encoders and data folders to a model folder."""
 
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, Self
 
@@ -52,13 +53,30 @@ class Recipe(_Strict):
         return {stage.name: stage for stage in self.stages}[name]
 
     @model_validator(mode="after")
-    def _stages_refer_back(self) -> Self:
-        earlier: set[str | None] = {None}
+    def _can_run(self) -> Self:
+        """Checked now, as a later stage would fail only after hours spent on the earlier ones."""
+        earlier: dict[str, Stage] = {}
         for stage in self.stages:
-            if not {stage.start_from, stage.teacher} <= earlier:
-                raise ValueError(f"stage {stage.name} builds on one that does not come before it")
-            earlier.add(stage.name)
+            if fault := _fault(stage, earlier):
+                raise ValueError(f"stage {stage.name} {fault}")
+            earlier[stage.name] = stage
         return self
+
+
+def _fault(stage: Stage, earlier: Mapping[str, Stage]) -> str | None:
+    if stage.name in earlier:
+        return "comes twice"
+    if not {stage.start_from, stage.teacher} <= {None, *earlier}:
+        return "builds on one that does not come before it"
+    if stage.start_from and earlier[stage.start_from].heads != stage.heads:
+        return "starts from one that has other heads"
+    if stage.teacher and earlier[stage.teacher].heads != "joint":
+        return "needs a teacher that has joint heads"
+    if stage.heads == "thesis" and any(dataset.kind != "bioes" for dataset in stage.data):
+        return "has the thesis's head, which learns only from bioes data"
+    if any(dataset.augment and dataset.kind != "topics" for dataset in stage.data):
+        return "augments data that is not of the kind topics"
+    return None
 
 
 def load_recipe(name_or_path: str, *, base: str | None = None) -> Recipe:
@@ -70,7 +88,10 @@ def load_recipe(name_or_path: str, *, base: str | None = None) -> Recipe:
     except ValidationError as error:
         fault = error.errors()[0]
         where = ".".join(map(str, fault["loc"]))
-        raise AnalysisError(f"The recipe {path} is wrong at {where}: {fault['msg']}.") from error
+        what = fault["msg"].removeprefix("Value error, ")
+        raise AnalysisError(
+            f"The recipe {path} is wrong{where and f' at {where}'}: {what}."
+        ) from error
     except (OSError, ValueError) as error:
         raise AnalysisError(f"Cannot read the recipe {path}: {error}.") from error
     if base:

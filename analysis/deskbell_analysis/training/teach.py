@@ -16,14 +16,17 @@ from deskbell_analysis.labels import BEGIN, OUTSIDE
 from deskbell_analysis.language import detect_language
 from deskbell_analysis.sentences import sentence_spans
 from deskbell_analysis.training.datasets import DataFolder
+from deskbell_analysis.training.device import best_device, mixed_precision
 from deskbell_analysis.training.examples import Example, Sentence, unlabelled
-from deskbell_analysis.training.fit import best_device, mixed_precision, save
+from deskbell_analysis.training.fit import save
 from deskbell_analysis.training.network import JointNetwork
 
 log = logging.getLogger(__name__)
 
 SHARD_SENTENCES = 8192
 BATCH_SENTENCES = 64
+# Links are taught only on tokens that are less sure than this to lie outside a term.
+SURELY_OUTSIDE = 0.8
 # Most reviews are happy, and complaints are what the tagger finds hardest.
 _WEIGHT_OF_STARS = {1: 4.0, 2: 4.0, 3: 4.0, 4: 2.0}
 
@@ -92,7 +95,7 @@ def _lesson(teacher: JointNetwork, sentences: Sequence[Sentence]) -> Lesson:
 
 
 def _in_term(spans: torch.Tensor) -> torch.Tensor:
-    return spans[:, :, OUTSIDE].amin(1) < 0.8
+    return spans[:, :, OUTSIDE].amin(1) < SURELY_OUTSIDE
 
 
 def _learn(sentences: Sequence[Sentence], lesson: Lesson) -> None:

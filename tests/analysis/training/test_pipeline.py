@@ -131,6 +131,17 @@ def test_the_thesis_tagger_finds_terms_and_leaves_the_verdict_to_the_shipped_mod
     )
 
 
+def test_a_run_that_saved_nothing_can_be_mended_in_the_same_work_folder(cli, tmp_path):
+    recipe = STAGE.format(name="only").replace("epochs = 40", "epochs = 1") + JOINT
+    (tmp_path / "toy.toml").write_text(recipe.replace('.gz"]', '.gz"], languages = ["eng"]'))
+    assert "no rows" in cli("train", "data", "model", "--recipe", "toy.toml", fails=True).err
+
+    (tmp_path / "toy.toml").write_text(recipe)
+    cli("train", "data", "model", "--recipe", "toy.toml")
+
+    assert (tmp_path / "model.work" / "only.pt").exists()
+
+
 def test_trimming_keeps_each_pieces_own_vector():
     pieces = ["<unk>", "▁Hotel", "▁отель", "▁hotel", "▁rare", "▁common"]
     tokenizer = Tokenizer(models.Unigram([(p, -9.0 if p == "▁rare" else -1.0) for p in pieces], 0))
