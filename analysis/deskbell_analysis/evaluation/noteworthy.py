@@ -1,6 +1,6 @@
 """Scores the default verdict beside the star rules and the classifier of Hwang et al."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +19,10 @@ class Labelled:
     level: int
     marks: frozenset[str] = frozenset()
     random: bool = True  # False for rows that were added to top up a rare kind
+
+    @property
+    def language(self) -> str | None:
+        return self.read.reading.language
 
     @property
     def noteworthy(self) -> bool:
@@ -50,9 +54,9 @@ def noteworthy_tables(labelled: Sequence[Labelled]) -> dict[str, dict[str, Score
     judged = list(zip(labelled, Judge().verdicts([row.read for row in labelled]), strict=True))
     random = [(row, verdict) for row, verdict in judged if row.random]
 
-    def decided(wanted: Callable[[str | None], bool]) -> Scores:
-        pairs = [(v.noteworthy, r.noteworthy) for r, v in random if wanted(r.read.reading.language)]
-        return Scores.of_decisions((found for found, _ in pairs), (truth for _, truth in pairs))
+    def decided(*languages: str) -> Scores:
+        own = [(row, verdict) for row, verdict in random if row.language in languages]
+        return Scores.of_decisions((v.noteworthy for _, v in own), (r.noteworthy for r, _ in own))
 
     english = _random_english(labelled)
     reviews, truths = [row.read.review for row in english], [row.noteworthy for row in english]
@@ -62,11 +66,11 @@ def noteworthy_tables(labelled: Sequence[Labelled]) -> dict[str, dict[str, Score
         )
         for limit in (2, 3)
     }
-    others = sorted({row.read.reading.language or "en" for row, _ in random} - {"en"})
+    others = sorted({row.language or "en" for row, _ in random} - {"en"})
     return {
-        "noteworthy, English": rules | {"deskbell": decided(lambda language: language == "en")},
-        "noteworthy, other languages": {code: decided({code}.__contains__) for code in others}
-        | ({"together": decided(others.__contains__)} if others else {}),
+        "noteworthy, English": rules | {"deskbell": decided("en")},
+        "noteworthy, other languages": {code: decided(code) for code in others}
+        | ({"together": decided(*others)} if others else {}),
         "incidents": _incident_scores(judged),
     }
 
@@ -85,7 +89,7 @@ def paper_tables(labelled: Sequence[Labelled]) -> dict[str, dict[str, Scores]]:
 
 
 def _random_english(labelled: Sequence[Labelled]) -> list[Labelled]:
-    return [row for row in labelled if row.random and row.read.reading.language == "en"]
+    return [row for row in labelled if row.random and row.language == "en"]
 
 
 def _incident_scores(judged: Sequence[tuple[Labelled, Verdict]]) -> dict[str, Scores]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
-from deskbell_analysis.labels import FIELDS, Field
+from deskbell_analysis.labels import Field
 from deskbell_analysis.tips.types import HotelReviews, Kind
 from deskbell_analysis.types import Mention, ReadReview
 
@@ -97,7 +97,7 @@ def plant(hotel: HotelReviews, sentences: Sequence[ReadReview], chance: Random) 
 
 def _rewrite(read: ReadReview, parts: Sequence[tuple[ReadReview, int]]) -> ReadReview:
     """A review made of these sentences. The tagger reads each alone, so its mentions still hold."""
-    fields: dict[Field, str] = dict.fromkeys((*FIELDS, "translation"), "")
+    fields: dict[Field, str] = dict.fromkeys(get_args(Field), "")
     sentences = []
     mentions: list[Mention] = []
     for place, (source, index) in enumerate(parts):
