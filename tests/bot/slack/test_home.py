@@ -153,6 +153,7 @@ def test_a_hotel_is_added_with_its_links_and_its_rivals_but_never_a_folder(
         modal = slack.open_form(slack.open_home(), "hotel")
         for name, typed, reason in [
             ("name", "  ", "a name"),
+            ("name", "\u200b\ud83d", "a name"),
             ("listings", str(world.folder), "not a link"),
             ("listings", "https://example.com/elm", "not a hotel's own page"),
             ("rival-listings", f"Ash {world.folder}", "name, then its https://"),

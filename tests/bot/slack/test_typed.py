@@ -23,7 +23,8 @@ WORDS = [
     *OPTIONS, "route", "Elm", "oak", "Five Stars", "noise", "wifi", "off", "on", "#1", "#0", "3",
     "-1", "nan", "1e9", "22:00-07:00", "25:99", "2026-06-01", "0001-01-01", "9999-12-31", "²",
     "<#COAK|oak>", "<#C1|>", "<@UANA|ana m>", "<!channel>", "&lt;!here&gt;", "&amp;", f"<{LINK}>",
-    "*", "_", "`", "“", "’", "\xa0", "\n", "%", "\\", "👍🏽", "9" * 30, "&amp;" * 700, "é" * 3000,
+    "*", "_", "`", "“", "’", "\xa0", "\n", "%", "\\", "\ud83d", "👍🏽", "9" * 30,
+    "&amp;" * 700, "é" * 3000,
 ]  # fmt: skip
 COMMAND_TEXTS = st.builds(
     lambda name, words, gap: gap.join([name, *words]),
@@ -63,6 +64,7 @@ def stored(world, name):
     [
         ("tips\xa0 “Elm”\u200b\nnoise ", "tips Elm noise"),
         ("*tips* _*Elm House*_ `noise`", "tips Elm House noise"),
+        ("rivals \ud83dElm\x00", "rivals Elm"),
         ("set timezone America/New_York", "set timezone America/New_York"),
         ("B&amp;B &lt;3 &amp;lt; &copy", "B&B <3 &lt; &copy"),
         ("<#C1|elm-reviews> <#C2|> <@U1|Ana Q>", "<#C1> <#C2> <@U1>"),

@@ -19,6 +19,7 @@ from deskbell.insights.setup import save_hotel
 from deskbell.insights.sources import spend_on
 from deskbell.slack.blocks import Block, cut
 from deskbell.slack.listeners.call import Call
+from deskbell.slack.listeners.typed import visible
 from deskbell.slack.views import modals
 from deskbell.store import hotels, listings
 from deskbell_analysis.errors import AnalysisError
@@ -39,7 +40,7 @@ class Submission:
     remarks: list[str] = field(default_factory=list)  # for the Home tab, once it is saved
 
     def text(self, name: str) -> str:
-        return "".join(self.answers.get(name, ())).strip()
+        return visible("".join(self.answers.get(name, ())))
 
     @contextmanager
     def checking(self, name: str) -> Iterator[str]:

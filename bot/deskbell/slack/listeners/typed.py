@@ -11,12 +11,18 @@ _MARKUP = re.compile(
     r"<(?P<target>[^<>|]+)(?:\|(?P<label>[^<>]*))?>"
     r"|(?<!\w)(?P<mark>[*_~`])(?P<marked>\S.{0,300}?)(?P=mark)(?![^\W_])"
 )
-_QUOTES_AND_INVISIBLES = re.compile('["“”„«»\u200b\u200e\u200f\u2060\ufeff]')
+_QUOTES = re.compile('["“”„«»]')
+# What comes unseen with a paste, and the half of an emoji or a NUL that no database will take.
+_UNSEEN = re.compile(r"[\x00\u200b\u200e\u200f\u2060\ud800-\udfff\ufeff]")
+
+
+def visible(text: str) -> str:
+    return _UNSEEN.sub("", text).strip()
 
 
 def as_typed(sent: str) -> str:
     """A channel stays `<#C123>`, and a person `<@U123>`. Slack escapes only `&`, `<` and `>`."""
-    spaced = " ".join(_QUOTES_AND_INVISIBLES.sub("", sent).split())
+    spaced = " ".join(_QUOTES.sub("", visible(sent)).split())
     return unescape(_MARKUP.sub(_unmarked, spaced)).strip()
 
 
