@@ -47,7 +47,7 @@ def chain(world, monkeypatch):
         world.add_hotel(name, channel)
         world.slack.members[channel] = [MANAGER]
     world.slack.members["CELM"] = [MANAGER]
-    world.poll()
+    world.poll(review("a1", hotel="Ash"))
     world.poll(review("r1", 1, "The lift didn't\nwork.", url=LINK, author="Zoë"))
     with world.service():
         yield world
@@ -89,6 +89,7 @@ def test_a_hotel_is_found_however_it_is_typed(chain):
     }.items():
         assert f"Tips for {title}" in chain.slack.command(typed)()["text"]
 
+    assert "None of your hotels" in chain.slack.command("fixed Ash breakfast")()["text"]
     chain.slack.command("fixed Oak air conditioning")()
     assert (len(stored(chain, "Oak")[1]), len(stored(chain, "Elm")[1])) == (1, 0)
 

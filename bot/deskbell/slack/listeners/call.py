@@ -113,6 +113,8 @@ class Call:
 
     def _is_in_a_name(self, words: str) -> bool:
         with self.desk.database.read() as db:
+            if hotels.find(db, words):  # A rival's too, so that its fix is not noted as ours.
+                return True
             names = (loosely(hotel.name) for hotel in hotels.ours(db))
         return loosely(words) != " the " and any(loosely(words) in name for name in names)
 
