@@ -35,7 +35,13 @@ CLOCK_SKEW = timedelta(hours=1)
 # After this many posts that Slack failed on, the message itself is suspected.
 STUBBORN_TRIES = 4
 
-_GONE = {"message_not_found", "cant_update_message", "cant_delete_message", "edit_window_closed"}
+_GONE = {
+    "message_not_found",
+    "cant_update_message",
+    "cant_delete_message",
+    "edit_window_closed",
+    "block_mismatch",
+}
 _UNDRAWABLE = {"invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long"}
 
 

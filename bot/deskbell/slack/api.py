@@ -1,6 +1,7 @@
 """Slack's Web API, with failures sorted by what may safely be done next."""
 
 import logging
+import re
 import socket
 import ssl
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from urllib.error import URLError
 
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError, SlackClientError
+from slack_sdk.web import SlackResponse
 
 from deskbell.config import Settings
 from deskbell.errors import DeskbellError, SettingsError
@@ -25,12 +27,18 @@ EVENT_TYPE = "deskbell_message"
 
 _TOKEN_FAULTS = {"invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"}
 _MAY_HAVE_POSTED = {"fatal_error", "internal_error", "request_timeout", "service_unavailable"}
+# These say nothing of the request, the channel or the token, and pass by themselves.
+_WORKSPACE_FAULTS = {"team_added_to_org", "org_login_required", "accesslimited"}
+# `chat.postMessage` has a name of its own for one, and `chat.update` for the other.
+_SYNONYMS = {"rate_limited": "ratelimited", "is_inactive": "is_archived"}
 _CHANNEL_FAULTS = {
     "not_in_channel",
     "channel_not_found",
     "is_archived",
     "shared_channel",
     "missing_scope",
+    "no_permission",
+    "ekm_access_denied",
     "restricted_action",
     "restricted_action_read_only_channel",
     "restricted_action_thread_only_channel",
@@ -89,9 +97,11 @@ class RateLimitedError(SlackError):
 
 def token_of(settings: Settings, name: str) -> str:
     """Python refuses a header that holds other characters, with an error that quotes it."""
+    if getattr(settings, name) is None:
+        raise SettingsError(f"{name.upper()} is not set; run `deskbell init` in this folder.")
     token = settings.secret(name)
-    if not (token.isascii() and token.isprintable()):
-        raise SettingsError(f"{name.upper()} holds a character that no token has; copy it again.")
+    if not re.fullmatch("[!-~]+", token):
+        raise SettingsError(f"{name.upper()} must be one word, as Slack shows it; copy it again.")
     return token
 
 
@@ -118,9 +128,7 @@ class SlackApi:
         with _sorted_failures(None):
             answer = self.client.auth_test()
         assert isinstance(answer.data, dict)
-        named = {name.lower(): value for name, value in answer.headers.items()}.get(
-            "x-oauth-scopes"
-        )
+        named = _header(answer, "x-oauth-scopes")
         return answer.data, None if named is None else set(named.replace(",", " ").split())
 
     def socket_address(self, app_token: str) -> str:
@@ -154,9 +162,7 @@ class SlackApi:
                 return
         raise RefusedError(f"Slack's answer to {method} does not end.", "endless")
 
-    def post(
-        self, channel: str, content: Content, delivery_id: str | None = None
-    ) -> tuple[str, str]:
+    def post(self, channel: str, content: Content, delivery_id: str) -> tuple[str, str]:
         """Return the channel's ID and the message's `ts`."""
         metadata = {"event_type": EVENT_TYPE, "event_payload": {"delivery_id": delivery_id}}
         with _sorted_failures(channel):
@@ -164,7 +170,7 @@ class SlackApi:
                 channel=channel,
                 text=content.text,
                 blocks=content.blocks,
-                metadata=metadata if delivery_id else None,
+                metadata=metadata,
                 unfurl_links=False,
                 unfurl_media=False,
             )
@@ -182,9 +188,10 @@ class SlackApi:
         return None
 
     def update(self, channel: str, ts: str, content: Content) -> None:
+        """Unless it is told, Slack parses the text of a change otherwise than that of a post."""
         with _sorted_failures(channel):
             self.client.chat_update(
-                channel=channel, ts=ts, text=content.text, blocks=content.blocks
+                channel=channel, ts=ts, text=content.text, blocks=content.blocks, parse="none"
             )
 
     def upload(self, channel: str, png: bytes, title: str, thread_ts: str | None = None) -> None:
@@ -210,23 +217,25 @@ def _sorted_failures(channel: str | None) -> Iterator[None]:
         raise UncertainError("The connection to Slack was lost.", in_flight=in_flight) from None
 
 
-def _answered(response: Any, channel: str | None) -> SlackError:
-    # When the body is not JSON, slack_sdk passes on a plain dict in place of its response class.
-    status = getattr(response, "status_code", None) or response.get("status")
-    headers = getattr(response, "headers", None) or response.get("headers") or {}
-    data = getattr(response, "data", None)
-    code = str(data.get("error")) if isinstance(data, dict) else f"HTTP {status}"
+def _header(response: SlackResponse, name: str) -> str | None:
+    return next((value for key, value in response.headers.items() if key.lower() == name), None)
+
+
+def _answered(response: SlackResponse, channel: str | None) -> SlackError:
+    status = response.status_code
+    code = str(response.get("error")) if isinstance(response.data, dict) else ""
+    code = _SYNONYMS.get(code, code)
     if status == 429 or code == "ratelimited":
-        wait = {name.lower(): value for name, value in headers.items()}.get("retry-after", "")
-        return RateLimitedError(
-            min(int(wait), LONGEST_PAUSE_SECONDS) if str(wait).isdecimal() else 30
-        )
+        wait = _header(response, "retry-after") or ""
+        return RateLimitedError(min(int(wait), LONGEST_PAUSE_SECONDS) if wait.isdecimal() else 30)
     if status != 200 or code in _MAY_HAVE_POSTED or not code.isidentifier():
         return UncertainError(f"Slack is failing (HTTP {status}).", in_flight=False)
     if code in _TOKEN_FAULTS:
         return TokenError(
             f"Slack rejects SLACK_BOT_TOKEN ({code}); reinstall the app and copy its new token."
         )
+    if code in _WORKSPACE_FAULTS:
+        return UnavailableError(f"Slack is not serving this workspace just now ({code}).")
     return refusal(code, channel)
 
 

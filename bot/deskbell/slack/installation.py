@@ -1,6 +1,5 @@
 """Creating the Slack app, and checking that its tokens, scopes and channels will do."""
 
-import re
 from collections.abc import Collection
 from contextlib import suppress
 from importlib.resources import files
@@ -12,7 +11,7 @@ import yaml
 from deskbell.config import Settings
 from deskbell.errors import SettingsError
 from deskbell.slack.access import ASKED_SINGLY, is_shared
-from deskbell.slack.api import RefusedError, SlackApi, refusal
+from deskbell.slack.api import RefusedError, SlackApi, refusal, token_of
 
 
 class Token(NamedTuple):
@@ -21,11 +20,10 @@ class Token(NamedTuple):
     where: str
 
     def of(self, settings: Settings) -> str:
-        value = settings.secret(self.variable.lower())
-        # Also keeps out of a header what Python would refuse with an error that quotes it.
-        if not re.fullmatch(f"{self.prefix}[!-~]+", value):
+        value = token_of(settings, self.variable.lower())
+        if not value.startswith(self.prefix):
             raise SettingsError(
-                f"{self.variable} must be one word that starts with {self.prefix}; "
+                f"{self.variable} must be the token that starts with {self.prefix}; "
                 f"it is under {self.where}."
             )
         return value

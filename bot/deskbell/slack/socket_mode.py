@@ -96,7 +96,8 @@ class SocketLink:
     def _listen(self, socket: ClientConnection, spent: Event) -> None:
         log.info("Connected to Slack.")
         for older in [each for each in self._sockets if each is not socket]:
-            older.close()
+            # Slack leaves a closed connection open, so closing one takes the whole timeout.
+            self._dispatchers.submit(older.close)
         for frame in socket:
             envelope = json.loads(frame)
             if envelope.get("type") == "disconnect":

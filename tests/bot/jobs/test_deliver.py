@@ -48,6 +48,39 @@ def test_a_failed_post_is_neither_lost_nor_doubled(world, fault):
     assert guests(world) == [0, 1, 2]
 
 
+@pytest.mark.parametrize("code", ["rate_limited", "team_added_to_org", "ekm_access_denied"])
+def test_a_passing_refusal_keeps_the_cards_whole_and_in_order(world, code):
+    queue(world, *negatives(2))
+    world.slack.script["chat.postMessage"].extend([code] * 3)
+
+    for _ in range(4):
+        world.courier.deliver()
+        world.clock.advance(minutes=2)
+
+    assert guests(world) == [0, 1]
+
+
+def test_a_channel_that_slack_cannot_describe_just_now_is_not_taken_for_private(world):
+    queue(world, *negatives(1))
+    world.slack.shared.add("CELM")
+    world.slack.script["conversations.info"].append("team_added_to_org")
+
+    world.courier.deliver()
+
+    assert world.slack.messages == []
+
+
+def test_a_card_is_changed_as_it_was_posted_until_its_channel_is_archived(world):
+    [card] = world.poll(review("r1", 1, None))
+    world.poll(review("r1", 1, None, reply="Sorry."))
+    assert card["parse"] == "none"
+
+    world.slack.archived.add("CELM")
+    world.poll(review("r1", 1, None, reply="So sorry."))
+
+    assert (world.slack.calls.count("chat.update"), waiting(world)) == (2, [])
+
+
 def test_a_lost_reply_is_found_behind_pages_of_later_talk(world):
     queue(world, *negatives(1))
     world.slack.script["chat.postMessage"].append("lose")
