@@ -9,6 +9,7 @@ from functools import partial
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.jobstores.base import JobLookupError
 from apscheduler.schedulers.background import BackgroundScheduler
+from apscheduler.triggers.base import BaseTrigger
 from prometheus_client import CollectorRegistry, Counter, Gauge
 
 from deskbell.desk import Desk
@@ -26,6 +27,17 @@ from deskbell_analysis.errors import AnalysisError
 log = logging.getLogger(__name__)
 
 DELIVER_EVERY = timedelta(seconds=5)
+
+
+class Every(BaseTrigger):  # type: ignore[misc]
+    """Counts from now. APScheduler's own interval lists each run that was missed before it merges
+    them, and a copy that stands by for months misses millions."""
+
+    def __init__(self, seconds: float) -> None:
+        self._gap = max(timedelta(seconds=seconds), timedelta.resolution)
+
+    def get_next_fire_time(self, _previous: datetime | None, now: datetime) -> datetime:
+        return now + self._gap
 
 
 class Schedule:
@@ -54,15 +66,15 @@ class Schedule:
             "reminders": (partial(queue_reminders, desk), 30),
             "purge": (partial(purge, desk), 3600),
         }
-        at_once = {"next_run_time": datetime.now(UTC), "misfire_grace_time": None}
+        self._clock_read = datetime.now(UTC)
+        at_once = {"next_run_time": self._clock_read, "misfire_grace_time": None}
         for name, (job, seconds) in jobs.items():
             self._failures.labels(name)
             self._scheduler.add_job(
                 self._run,
-                "interval",
+                Every(seconds),
                 args=(name, job),
                 id=name,
-                seconds=seconds,
                 # A second run waits for the lock, so a wake-up during the first is not lost.
                 max_instances=2 if name in ("deliver", "tips") else 1,
                 **at_once,
@@ -75,6 +87,14 @@ class Schedule:
 
     def pause(self) -> None:
         self._scheduler.pause()
+
+    def follow_clock(self) -> None:
+        """APScheduler waits for a time of day, so a clock put back an hour would stop every job
+        for that hour."""
+        before, self._clock_read = self._clock_read, datetime.now(UTC)
+        if self._clock_read < before:
+            for job in self._scheduler.get_jobs():
+                self.wake(job.id)
 
     def close(self) -> None:
         """Returns once the jobs that are running have finished."""

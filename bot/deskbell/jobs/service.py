@@ -95,8 +95,8 @@ def _choose_link(settings: Settings, slack: SlackApi) -> Callable[[App], Link]:
             "Slack's requests", signed_requests(app, secret), *address, threads=HTTP_THREADS
         )
     raise SettingsError(
-        "Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP mode, in .env or "
-        "the environment."
+        "SLACK_APP_TOKEN is not set; run `deskbell init` in this folder, or set "
+        "SLACK_SIGNING_SECRET for HTTP mode."
     )
 
 
@@ -150,6 +150,7 @@ class _Turn:
 
     def _work(self, schedule: Schedule, link: Link) -> None:
         link.open()
+        schedule.follow_clock()
         if self._pulse.role != "working":
             took_over = self._pulse.role == "standing by"
             log.info("This copy has taken over." if took_over else "deskbell is running.")

@@ -12,14 +12,16 @@ import threading
 import time
 import zlib
 from contextlib import contextmanager
+from datetime import datetime, timedelta
 from itertools import pairwise
 from urllib.parse import urlencode
 
 import httpx
 import pytest
+from apscheduler.schedulers import base as scheduler_base
 from slack_sdk.signature import SignatureVerifier
 
-from deskbell.jobs import service
+from deskbell.jobs import schedule, service
 from deskbell.slack import socket_mode
 from deskbell.store import notes, votes
 from tests.fakes.slack import BOT_TOKEN, MANAGER, TEAM, eventually
@@ -65,10 +67,11 @@ def note(world):
 @pytest.mark.parametrize(
     ("variable", "value", "said"),
     [
-        ("SLACK_APP_TOKEN", "", "Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET"),
+        ("SLACK_APP_TOKEN", "", "SLACK_APP_TOKEN is not set; run `deskbell init`"),
+        ("SLACK_BOT_TOKEN", "", "SLACK_BOT_TOKEN is not set; run `deskbell init`"),
         ("SLACK_APP_TOKEN", "xapp-wrong", "Slack rejects SLACK_APP_TOKEN"),
         ("SLACK_BOT_TOKEN", "xoxb-wrong", "Slack rejects SLACK_BOT_TOKEN"),
-        ("SLACK_BOT_TOKEN", "xoxb-cut…", "SLACK_BOT_TOKEN holds a character"),
+        ("SLACK_BOT_TOKEN", "xoxb-cut…", "SLACK_BOT_TOKEN must be one word"),
     ],
 )
 def test_a_bad_set_up_is_one_sentence_and_leaves_no_database(
@@ -82,9 +85,10 @@ def test_a_bad_set_up_is_one_sentence_and_leaves_no_database(
     assert list(tmp_path.iterdir()) == []
 
 
-def test_polling_goes_on_while_slack_is_down_from_the_start(world):
-    for method in "auth.test", "apps.connections.open":
-        world.slack.script[method].extend([503] * 100)
+@pytest.mark.parametrize(("at_auth", "at_socket"), [(503, 503), (None, "team_added_to_org")])
+def test_polling_goes_on_while_slack_is_down_from_the_start(world, at_auth, at_socket):
+    world.slack.script["auth.test"].extend([at_auth] * 100)
+    world.slack.script["apps.connections.open"].extend([at_socket] * 100)
 
     with copy_of(world):
         world.drop(review("r1", 5, None))
@@ -93,6 +97,25 @@ def test_polling_goes_on_while_slack_is_down_from_the_start(world):
 
         world.slack.script.clear()
         assert "/deskbell tips" in shown(world.slack.command("help")())
+
+
+@pytest.mark.parametrize("days", [-1, 365])
+def test_jobs_go_on_when_the_clock_is_put_right(world, monkeypatch, days):
+    """A year forward is also what a copy meets after a year on standby."""
+
+    class Moved(datetime):
+        @classmethod
+        def now(cls, zone):
+            return datetime.now(zone) + timedelta(days)
+
+    with copy_of(world):
+        world.drop(review("r1", 1, None))
+        eventually(lambda: world.slack.cards)
+        for module in scheduler_base, schedule:
+            monkeypatch.setattr(module, "datetime", Moved)
+        time.sleep(0.3)  # A poll that was under way would find the next review anyhow.
+        world.drop(review("r2", 2, None))
+        eventually(lambda: len(world.slack.cards) == 2)
 
 
 def test_an_oauth_client_in_the_environment_changes_nothing(world, monkeypatch, caplog):
