@@ -21,13 +21,19 @@ class FakeApify(FakeService):
         self.runs = []
         self.items = None  # given out as they are, in place of `reviews`
         self.ending = "SUCCEEDED"
+        self.used_usd = 1.25  # of the account's 5
         self.environment = {"DESKBELL_APIFY_URL": self.url, "DESKBELL_APIFY_TOKEN": TOKEN}
 
     def answer(self, request):
+        runs = {run["id"]: run for run in self.runs if not run.get("expired")}
+        if request.path == "/storage":  # The address is signed, so it needs no token.
+            return 200, {"aDefault": True} | runs[request.query["signed"]]["input"]
         if request.bearer != TOKEN:
             return error(401, "token-not-valid")
-        runs = {run["id"]: run for run in self.runs if not run.get("expired")}
         match request.method, request.path.split("/")[2:]:
+            case "GET", ["users", "me", "limits"]:
+                limits, current = {"maxMonthlyUsageUsd": 5}, {"monthlyUsageUsd": self.used_usd}
+                return 200, {"data": {"limits": limits, "current": current}}
             case "POST", ["actors", actor, "runs"] if actor in ACTORS:
                 return self._start(actor, request)
             case "GET", ["actors", actor, "runs"]:
@@ -38,7 +44,7 @@ class FakeApify(FakeService):
                 run["status"] = "RUNNING" if run["status"] == "READY" else self.ending
                 return 200, {"data": self._shown(run)}
             case "GET", ["key-value-stores", name, "records", "INPUT"] if name in runs:
-                return 200, {"aDefault": True} | runs[name]["input"]
+                return 302, "", {"Location": f"{self.url}/storage?signed={name}"}
             case "GET", ["datasets", name, "items"] if name in runs:
                 start = int(request.query["offset"])
                 return 200, runs[name]["items"][start : start + int(request.query["limit"])]

@@ -80,6 +80,8 @@ def _item(review):
         "comment": review.text,
         "createTime": stamp(review.at),
         "updateTime": stamp(review.changed),
-        "reviewReply": review.reply and {"comment": review.reply},
+        "reviewReply": review.reply
+        and {"comment": review.reply, "reviewReplyState": review.reply_state},
+        "reviewReplyUrl": f"https://business.example.com/reply/{review.id}",
     }
     return {name: value for name, value in item.items() if value}

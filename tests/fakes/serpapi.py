@@ -16,6 +16,8 @@ class FakeSerpApi(FakeService):
         query = request.query
         if query.get("api_key") != KEY:
             return 401, {"error": "Invalid API key."}
+        if request.path == "/account.json":
+            return 200, {"api_key": KEY, "total_searches_left": 250 - self.searches}
         if not query.keys() & {"place_id", "data_id"} or (
             "num" in query and "next_page_token" not in query
         ):
@@ -46,7 +48,8 @@ class FakeSerpApi(FakeService):
             }
             for review in listed[start:end]
         ]
-        return {"reviews": rows, "serpapi_pagination": {"next_page_token": token}}
+        total = {"place_info": {"reviews": len(listed)}}
+        return {"reviews": rows, "serpapi_pagination": {"next_page_token": token}} | total
 
     def _tripadvisor(self, query):
         start = int(query["offset"])
@@ -56,4 +59,5 @@ class FakeSerpApi(FakeService):
             for r in self.newest_first()[start:end]
         ]
         more = {"next": f"{self.url}/search.json"} if end < len(self.reviews) else {}
-        return {"reviews": rows, "serpapi_pagination": more}
+        total = {"search_information": {"total_reviews": len(self.reviews)}}
+        return {"reviews": rows, "serpapi_pagination": more} | total

@@ -3,6 +3,7 @@
 import json
 import threading
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -21,6 +22,7 @@ class Posted:
     text: str = ROUTINE
     edited: datetime | None = None
     reply: str | None = None
+    reply_state: str = "APPROVED"  # Google checks a reply before it shows it
     site: str = "Google"
 
     @property
@@ -39,7 +41,8 @@ class Request:
 
 class FakeService:
     """`script` queues what the next requests meet: None, a status, (status, body[, headers]),
-    "hang", "drip" (a byte at a time, for ever), or "lose" (act, then hang up)."""
+    "hang", "drip" (a byte at a time, for ever), "lose" (act, then hang up), or a function that
+    spoils the body of the true answer."""
 
     def __init__(self, now):
         self.now = now
@@ -64,7 +67,7 @@ class FakeService:
         return sorted(self.reviews, key=lambda review: review.changed, reverse=True)
 
     def answer(self, request):
-        """A status and a body."""
+        """A status and a body, and perhaps headers."""
         raise NotImplementedError
 
 
@@ -100,6 +103,9 @@ def _handler_for(service):
                     self.drip()
                 case int(status):
                     self.reply(status, "<html>Trouble</html>")
+                case spoil if callable(spoil):
+                    status, body, *headers = service.answer(request)
+                    self.reply(status, spoil(body), *headers)
                 case fault:
                     self.reply(*fault)
 
@@ -115,11 +121,13 @@ def _handler_for(service):
                 pass
 
         def reply(self, status, body, headers=None):
-            data = (body if isinstance(body, str) else json.dumps(body)).encode()
+            data = body if isinstance(body, str | bytes) else json.dumps(body)
+            data = data.encode() if isinstance(data, str) else data
             self.send_response(status)
             for name, value in {"Content-Length": len(data), **(headers or {})}.items():
                 self.send_header(name, str(value))
             self.end_headers()
-            self.wfile.write(data)
+            with suppress(OSError):  # The client hangs up on an answer that is too large.
+                self.wfile.write(data)
 
     return Handler

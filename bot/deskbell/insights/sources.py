@@ -1,5 +1,6 @@
 """How the listings are doing: their health, their cost, and what they have missed."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 from itertools import pairwise
@@ -19,6 +20,9 @@ EMPTY_POLLS = 3
 LEAST_SILENCE_DAYS = 10
 LEAST_SILENCE_DAYS_WITHOUT_RHYTHM = 30
 _DAYS_THAT_MAKE_A_RHYTHM = 5
+REFUSED_NAMED = 3
+# A setting named so is a source's cap. Going by the name lets `status` load no source.
+_CAP = re.compile(r"(?P<kind>\w+)_monthly_(?P<unit>[a-z]+)")
 
 
 class Health(Struct, frozen=True):
@@ -30,14 +34,14 @@ class Spend(Struct, frozen=True):
     kind: str
     spent: float
     cap: float
-    unit: Literal["USD", "searches"]
+    unit: str  # "USD", or what is counted, such as "searches"
     setting: str  # the variable that sets the cap
 
     @property
     def sentence(self) -> str:
         if self.unit == "USD":
             return f"{self.kind}: ${self.spent:,.2f} of ${self.cap:,.2f} this month."
-        return f"{self.kind}: {self.spent:,.0f} of {self.cap:,.0f} searches this month."
+        return f"{self.kind}: {self.spent:,.0f} of {self.cap:,.0f} {self.unit} this month."
 
 
 def fault_of(listing: Listing, now: datetime) -> Fault | None:
@@ -79,24 +83,33 @@ def health_at(hotel: Hotel, listing: Listing, now: datetime) -> Health:
         state = "works."
     if listing.partial:
         state = f"{state.removesuffix('.')}; its coverage is partial, as some reviews were missed."
+    if refusal := refusal_of(listing):
+        state = f"{state} {refusal}"
     return Health(fault is None, f"{_title(listing, hotel)} {state}")
+
+
+def refusal_of(listing: Listing) -> str | None:
+    """Names the files that are still in the folder, and still cannot be read."""
+    if not (names := sorted(listing.memo.get("refused", ()))):
+        return None
+    # A file's name need not be valid text.
+    named = ", ".join(names[:REFUSED_NAMED]).encode(errors="replace").decode()
+    more = f" and {len(names) - REFUSED_NAMED:,} more" if names[REFUSED_NAMED:] else ""
+    return f"It skipped {named}{more}; `deskbell analyse FILE` says what to mend."
 
 
 def spend_on(db: Connection, settings: Settings, now: datetime) -> dict[str, Spend]:
     """By kind, for every paid source. A request in flight counts at the most that it can cost."""
-    caps: list[tuple[str, float, Literal["USD", "searches"]]] = [
-        ("apify", settings.apify_monthly_usd, "USD"),
-        ("serpapi", settings.serpapi_monthly_searches, "searches"),
-    ]
     return {
-        kind: Spend(
-            kind,
-            round(spending.ledger(db, kind, now).committed, 4),
-            cap,
-            unit,
-            f"DESKBELL_{kind}_MONTHLY_{unit}".upper(),
+        cap["kind"]: Spend(
+            cap["kind"],
+            round(spending.ledger(db, cap["kind"], now).committed, 4),
+            amount,
+            "USD" if cap["unit"] == "usd" else cap["unit"],
+            f"DESKBELL_{name.upper()}",
         )
-        for kind, cap, unit in caps
+        for name, amount in settings
+        if (cap := _CAP.fullmatch(name))
     }
 
 

@@ -1,27 +1,29 @@
-"""Checks the whole set-up. It posts nothing, and asks no review source, so it costs nothing."""
+"""Checks the whole set-up. It posts nothing, and makes no call that costs money."""
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from deskbell.desk import Desk
-from deskbell.errors import DeskbellError, SettingsError, SourceError, StoreError
-from deskbell.insights.sources import listing_health, listing_title, monthly_spend
+from deskbell.domain import Listing
+from deskbell.errors import DeskbellError, SettingsError, StoreError
+from deskbell.insights.sources import listing_health, listing_title, monthly_spend, refusal_of
 from deskbell.insights.status import model_status, outbox_status, service_status
+from deskbell.jobs.visiting import explained
 from deskbell.slack import installation
 from deskbell.slack.api import SlackApi, SlackError, TokenError
-from deskbell.sources import source_for
+from deskbell.sources import kinds, source_for
 from deskbell.store import hotels, listings, notes
 from deskbell_analysis.errors import AnalysisError
 from deskbell_analysis.tagger.folder import GRAPH_FILE, SHIPPED_FOLDER, model_configs
 from deskbell_analysis.types import Review
 
 Level = Literal["ok", "note", "FAULT"]
-Results = Iterator[tuple[Level, str]]
-
-_SOURCE_KEYS = {"apify": "apify_token", "serpapi": "serpapi_key"}
+Result = tuple[Level, str]
+Results = Iterator[Result]
 
 
 class Finding(NamedTuple):
@@ -135,36 +137,59 @@ def _channels(desk: Desk) -> Results:
 
 
 def _sources(desk: Desk) -> Results:
-    now, faults = desk.now(), 0
+    by_kind: defaultdict[str, list[Listing]] = defaultdict(list, {kind: [] for kind in kinds()})
     with desk.database.read() as db:
-        polled = listings.every(db)
-        sources = {}
+        for listing in listings.every(db):
+            by_kind[listing.kind].append(listing)
+    sound = 0
+    for kind, polled in by_kind.items():
+        try:
+            sound += yield from _source(desk, kind, polled)
+        except Exception as error:  # It may be anybody's code.
+            yield "FAULT", _source_fault(kind, polled, desk.settings.redact(str(explained(error))))
+    if sound:
+        yield "ok", f"Listings with no known fault: {sound:,}."
+    yield from _supply(desk)
+
+
+def _source_fault(kind: str, polled: list[Listing], fault: str) -> str:
+    if not polled:
+        return f"{kind}: {fault}"
+    if len(polled) > 1:
+        return f"{len(polled):,} listings ({kind}): {fault}"
+    return f"Listing {polled[0].id} ({kind}): {fault} {_or_remove(polled[0])}"
+
+
+def _or_remove(listing: Listing) -> str:
+    return f"Mend that, or stop polling it with `deskbell source remove {listing.id}`."
+
+
+def _source(desk: Desk, kind: str, polled: list[Listing]) -> Generator[Result, None, int]:
+    """Returns how many of the listings are sound."""
+    source, targets, sound = source_for(kind, desk.settings), [], 0
+    with desk.database.read() as db:
         for listing in polled:
             try:
-                if listing.kind not in sources:
-                    sources[listing.kind] = source_for(listing.kind, desk.settings)
-                sources[listing.kind].check_target(listing.target)
-                if listing.kind in _SOURCE_KEYS:
-                    desk.settings.secret(_SOURCE_KEYS[listing.kind])
-            except (SourceError, SettingsError) as error:
-                faults += 1
-                yield (
-                    "FAULT",
-                    (
-                        f"{listing_title(db, listing)}: {error} Mend that, or stop polling it with "
-                        f"`deskbell source remove {listing.id}`."
-                    ),
-                )
+                targets.append(source.check_target(listing.target))
+            except DeskbellError as error:
+                yield "FAULT", f"{listing_title(db, listing)}: {error} {_or_remove(listing)}"
                 continue
-            if not (health := listing_health(db, listing, now)).healthy:
-                faults += 1
-                yield "FAULT", health.sentence
-        if len(polled) > faults:
-            yield "ok", f"Listings with no known fault: {len(polled) - faults:,}."
-        followed = {listing.hotel_id for listing in polled}
+            health = listing_health(db, listing, desk.now())
+            sound += health.healthy
+            if not health.healthy or refusal_of(listing):
+                yield "note" if health.healthy else "FAULT", health.sentence
+    if (targets or source.takes_urls()) and (said := source.check_access(desk, targets)):
+        yield "ok", said
+    return sound
+
+
+def _supply(desk: Desk) -> Results:
+    """What else would keep reviews from coming."""
+    with desk.database.read() as db:
+        followed = {listing.hotel_id for listing in listings.every(db)}
         for hotel in (hotel for hotel in hotels.ours(db) if hotel.id not in followed):
             yield "note", f"{hotel.name} has no listing; paste one under Listings on the Home tab."
-        for spend in monthly_spend(db, desk.settings, now):
+        for spend in monthly_spend(db, desk.settings, desk.now()):
             if spend.spent >= spend.cap:
                 yield "FAULT", f"{spend.sentence} Raise {spend.setting}, or wait for next month."
             else:

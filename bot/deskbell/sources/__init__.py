@@ -8,7 +8,7 @@ from deskbell.config import Settings
 from deskbell.errors import SourceError
 from deskbell.sources.base import Page, Source, TransientError, Visit
 
-__all__ = ["Offer", "Page", "Source", "TransientError", "Visit", "kinds_for", "source_for"]
+__all__ = ["Offer", "Page", "Source", "TransientError", "Visit", "kinds", "kinds_for", "source_for"]
 
 _GROUP = "deskbell.sources"
 
@@ -19,12 +19,14 @@ class Offer(NamedTuple):
     paid: bool
 
 
+def kinds() -> list[str]:
+    return sorted(entry_points(group=_GROUP).names)
+
+
 def source_for(kind: str, settings: Settings) -> Source:
     known = entry_points(group=_GROUP)
     if kind not in known.names:
-        raise SourceError(
-            f'There is no source "{kind}"; there are {", ".join(sorted(known.names))}.'
-        )
+        raise SourceError(f'There is no source "{kind}"; there are {", ".join(kinds())}.')
     try:
         source: Source = known[kind].load()(settings)
     except Exception as error:
@@ -37,7 +39,7 @@ def source_for(kind: str, settings: Settings) -> Source:
 def kinds_for(url: str, settings: Settings) -> list[Offer]:
     """The sources that are set up and can poll a pasted address, free ones first."""
     offers = []
-    for kind in sorted(entry_points(group=_GROUP).names):
+    for kind in kinds():
         with suppress(SourceError):
             source = source_for(kind, settings)
             if source.takes_urls():

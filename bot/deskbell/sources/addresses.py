@@ -4,14 +4,16 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
+LONGEST_BYTES = 2000  # PostgreSQL cannot index much more.
+
 _ENDING = r"\.(?:com?\.)?[a-z]{2,3}"
 _GOOGLE = re.compile(rf"https?://(?:www\.|maps\.)?google{_ENDING}/\S*", re.I)
-_GOOGLE_SHORT = re.compile(r"https://(?:maps\.app\.goo\.gl|goo\.gl/maps)/\w+")
-_PLACE_ID = re.compile(r"place_id[:=]([\w-]{10,})")
+_GOOGLE_SHORT = re.compile(r"https://(?:maps\.app\.goo\.gl|goo\.gl/maps)/\w+", re.A)
+_PLACE_ID = re.compile(r"place_id[:=]([\w-]{10,})", re.A)
 _DATA_ID = re.compile(r"(?:!1s|ftid=)(0x[0-9a-f]+:0x[0-9a-f]+)")
-_CID = re.compile(r"[?&]cid=(\d+)")
+_CID = re.compile(r"[?&]cid=([0-9]+)")
 _TRIPADVISOR = re.compile(
-    rf"https?://(?:[\w-]+\.)?tripadvisor{_ENDING}/Hotel_Review-(?:g\d+-)?d(\d+)[^\s?#]*", re.I
+    rf"https?://(?:[\w-]+\.)?tripadvisor{_ENDING}/Hotel_Review-(?:g\d+-)?d([0-9]+)[^\s?#]*", re.I
 )
 _BOOKING = re.compile(r"https?://(?:[\w-]+\.)?booking\.com/hotel/([a-z]{2}/[\w-]+)", re.I)
 
@@ -23,7 +25,13 @@ class Address(NamedTuple):
 
 
 def read_address(pasted: str) -> Address | None:
-    pasted = pasted.strip()
+    """What it gives is read the same way again at each poll."""
+    # Mail and chat programs add invisible marks of direction and width.
+    address = _recognise("".join(c for c in pasted if c.isprintable() or c.isspace()).strip())
+    return address if address and len(address.url.encode()) <= LONGEST_BYTES else None
+
+
+def _recognise(pasted: str) -> Address | None:
     if found := _TRIPADVISOR.match(pasted):
         return Address("Tripadvisor", found[0], found[1])
     if found := _BOOKING.match(pasted):
@@ -37,7 +45,8 @@ def read_address(pasted: str) -> Address | None:
         return Address("Google", url, found[1])
     # An address that was reached from another place names that one first.
     if ids := _DATA_ID.findall(unquote(pasted)):
-        return Address("Google", re.sub(r"\?entry=.*", "", pasted), ids[-1])
+        url = re.sub(r"\?entry=.*", "", pasted)
+        return Address("Google", url if ids == _DATA_ID.findall(unquote(url)) else pasted, ids[-1])
     if found := _CID.search(pasted):
         return Address("Google", f"https://maps.google.com/?cid={found[1]}")
     return None

@@ -52,7 +52,7 @@ class Page:
     """Stored before the source is asked for the next, so a memo never runs ahead of its reviews."""
 
     reviews: Sequence[Review] = ()
-    memo: dict[str, Any] | None = None  # replaces the listing's memo
+    memo: dict[str, Any] | None = None  # replaces the listing's; `status` shows its "refused" names
     problem: str | None = None  # reported once; the poll goes on
     opens_document: bool = False  # the first page of one of several files
     history: bool = False  # left over from the first poll, so it must not alert either
@@ -78,6 +78,13 @@ class Source:
     def check_target(self, target: str) -> str:
         """The target as it is to be stored; raises SourceError if it cannot be one."""
         return target
+
+    def check_access(self, desk: Desk, targets: Sequence[str]) -> str | None:
+        """For `doctor`: try the key, at no cost, and say how that went or raise SourceError.
+
+        `targets` are those of its listings. With none, it is asked only if it `takes_urls`.
+        """
+        return None
 
     def takes_urls(self) -> bool:
         """Whether it is set up, and its targets are addresses that a manager might paste."""

@@ -57,13 +57,16 @@ class FolderSource(Source):
         return 3600  # enough for the largest file that may be imported
 
     def is_idle(self, listing: Listing) -> bool:
-        return not _unread(Path(listing.target), _recall(listing))
+        folder, memo = Path(listing.target), _recall(listing)
+        return not _unread(folder, memo) and all(_version(folder / name) for name in memo.refused)
 
     def fetch(self, visit: Visit) -> Iterator[Page]:
         folder, memo = Path(visit.listing.target), _recall(visit.listing)
         present = _versions(folder)
         memo.files = {name: version for name, version in memo.files.items() if name in present}
-        memo.refused &= present.keys()
+        if memo.refused - present.keys():
+            memo.refused &= present.keys()
+            yield Page(memo=msgspec.to_builtins(memo))
         for name, version in _rested(folder, memo).items():
             path, problem = folder / name, None
             if version.size:

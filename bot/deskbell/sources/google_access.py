@@ -2,30 +2,50 @@
 
 import base64
 import hashlib
+import re
 import secrets
-import time
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 from urllib.parse import parse_qs, urlencode
 
+from msgspec import Meta, Struct
 from sqlalchemy import Connection
 
 from deskbell.config import Settings
 from deskbell.errors import SourceError
+from deskbell.files.cells import label
 from deskbell.sources.base import TransientError
-from deskbell.sources.fields import dig
-from deskbell.sources.web import Web
+from deskbell.sources.fields import dig, reason_at, text_at
+from deskbell.sources.web import Items, Token, Wait, Web
 from deskbell.store import notes
 
 SCOPE = "https://www.googleapis.com/auth/business.manage"
 # Nothing listens here. The user copies the address back, which also works over SSH or in Docker.
 REDIRECT = "http://127.0.0.1:8765"
 RECONNECT = "run `deskbell google connect` to authorise it again"
+MOST_PAGES = 100  # of accounts, and of each one's locations
+_NAME = re.compile(r"(?:accounts|locations)/[\w-]+", re.A)
+# As Google's own client has them. They may come with a status of 400.
+_PASSING = {"internal_failure", "server_error", "temporarily_unavailable"}
 
 
 class Location(NamedTuple):
     name: str  # accounts/1/locations/2
     title: str
+
+
+class _Grant(Struct):
+    access_token: Annotated[Token, Meta(min_length=1)]
+    refresh_token: Token | None = None
+
+
+class _Directory(Struct, rename="camel"):
+    accounts: Items = []
+    locations: Items = []
+    next_page_token: Token = ""
+
+
+def account_of(location: str) -> str:
+    return location.partition("/locations/")[0]
 
 
 def endpoint(settings: Settings, host: str, path: str) -> str:
@@ -42,50 +62,48 @@ def save_refresh_token(db: Connection, location: str, token: str) -> None:
 
 
 def _note_for(location: str) -> str:
-    return f"google refresh token for {location.partition('/locations/')[0]}"
+    return f"google refresh token for {account_of(location)}"
 
 
 class Access:
     """What one grant gives: a client, and a refresh token if Google sent a new one."""
 
-    def __init__(
-        self, settings: Settings, wait: Callable[[float], object] = time.sleep, **grant: str
-    ) -> None:
+    def __init__(self, settings: Settings, wait: Wait | None = None, **grant: str) -> None:
         self._settings = settings
         client = {
             "client_id": settings.secret("google_client_id"),
             "client_secret": settings.secret("google_client_secret"),
         }
         url = endpoint(settings, "oauth2.googleapis.com", "token")
-        tokens = Web("Google", _explain_grant, wait).ask("POST", url, data=client | grant)
-        self.refresh_token: str | None = tokens.get("refresh_token")
-        self.web = Web(
-            "Google", _explain, wait, {"Authorization": f"Bearer {tokens['access_token']}"}
-        )
+        granted = Web("Google", _explain_grant, wait).ask("POST", url, _Grant, data=client | grant)
+        self.refresh_token = granted.refresh_token
+        self.web = Web("Google", _explain, wait, granted.access_token)
 
     def locations(self) -> list[Location]:
-        accounts = self._every("mybusinessaccountmanagement", "v1/accounts", "accounts")
         return [
-            Location(f"{account}/{location['name']}", location.get("title") or location["name"])
-            for account in (account["name"] for account in accounts)
-            for location in self._every(
+            Location(f"{account}/{name}", title)
+            for account in self._titles("mybusinessaccountmanagement", "v1/accounts")
+            for name, title in self._titles(
                 "mybusinessbusinessinformation",
                 f"v1/{account}/locations",
-                "locations",
                 readMask="name,title",
                 pageSize=100,
-            )
+            ).items()
         ]
 
-    def _every(self, api: str, path: str, key: str, **query: Any) -> Iterator[Any]:
-        url, used = endpoint(self._settings, f"{api}.googleapis.com", path), {None, ""}
-        while True:
-            page = self.web.get(url, **query)
-            yield from page.get(key, ())
-            if (token := page.get("nextPageToken")) in used:
-                return
-            used.add(token)
-            query["pageToken"] = token
+    def _titles(self, api: str, path: str, **query: Any) -> dict[str, str]:
+        """Of every account or location, by its name."""
+        url, used, titles = endpoint(self._settings, f"{api}.googleapis.com", path), {""}, {}
+        for _ in range(MOST_PAGES):
+            page = self.web.get(url, _Directory, **query)
+            for item in page.accounts + page.locations:
+                if _NAME.fullmatch(name := text_at(item, "name")):
+                    titles[name] = label(text_at(item, "title")) or name
+            if page.next_page_token in used:
+                break
+            used.add(page.next_page_token)
+            query["pageToken"] = page.next_page_token
+        return titles
 
 
 class Consent:
@@ -129,7 +147,10 @@ class Consent:
 
 
 def _explain_grant(status: int, body: Any) -> SourceError | None:
-    if dig(body, "error") == "invalid_grant":
+    error = text_at(body, "error")
+    if _PASSING & {error, text_at(body, "error_description")}:
+        return TransientError("Google cannot renew access just now; deskbell keeps trying.")
+    if error == "invalid_grant":
         return SourceError(
             f"Google's authorisation has expired or been revoked; {RECONNECT}. It lasts only 7 "
             "days while the consent screen is left in Testing."
@@ -143,15 +164,17 @@ def _explain_grant(status: int, body: Any) -> SourceError | None:
 
 
 def _explain(status: int, body: Any) -> SourceError | None:
-    details = dig(body, "error/details") or ()
-    if any(dig(detail, "metadata/quota_limit_value") == "0" for detail in details):
+    details = dig(body, "error/details")
+    if isinstance(details, list) and any(
+        text_at(detail, "metadata/quota_limit_value") == "0" for detail in details
+    ):
         return SourceError(
             "Google has not approved this project for the Business Profile APIs; apply for access."
         )
     if status == 401:  # Each poll gets a new access token.
         return TransientError(f"Google rejects its own token; if this lasts, {RECONNECT}.")
     if status in (403, 404):
-        said = str(dig(body, "error/message") or f"HTTP {status}")[:300].rstrip(".")
+        said = reason_at(body, "error/message", status)
         return SourceError(
             f"Google refused ({said}); enable the Business Profile APIs, and {RECONNECT} as a "
             "manager of this location."

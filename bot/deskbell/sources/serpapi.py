@@ -2,19 +2,23 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from deskbell.errors import SourceError
+from msgspec import Struct
+
+from deskbell.desk import Desk
+from deskbell.errors import DeskbellError, SourceError
 from deskbell.sources import budget
 from deskbell.sources.addresses import Address, read_address
 from deskbell.sources.base import Page, Source, TransientError, Visit
-from deskbell.sources.fields import Shape, dig, total_at
+from deskbell.sources.fields import Shape, text_at, total_at
 from deskbell.sources.paging import Batch, walk
-from deskbell.sources.web import UnansweredError, Web
+from deskbell.sources.web import Items, T, Token, UnansweredError, Wait, Web
 
 PAGE_SIZE = 20
+_RUN_OUT = "The SerpApi account has run out of searches; upgrade it, or wait."
 _KEY_IN_URL = re.compile(r"(?<=api_key=)[^&\s\"]+")
 _GOOGLE = Shape(
     "Google",
@@ -48,11 +52,37 @@ _TRIPADVISOR = Shape(
 )
 
 
+class _Pagination(Struct, frozen=True):
+    next: str | None = None
+    next_page_token: Token | None = None
+
+
+class _Found(Struct):
+    reviews: Items | None = None
+    serpapi_pagination: _Pagination | None = None
+    place_info: Any = None
+    search_information: Any = None
+
+    @property
+    def onward(self) -> _Pagination:
+        return self.serpapi_pagination or _Pagination()
+
+
+class _Account(Struct):
+    total_searches_left: int
+
+
 class SerpApiSource(Source):
     paid = True
 
     def check_target(self, target: str) -> str:
         return _address(target).url
+
+    def check_access(self, desk: Desk, targets: Sequence[str]) -> str:
+        left = self._get("account", _Account, None).total_searches_left
+        if left <= 0:
+            raise SourceError(_RUN_OUT)
+        return f"SerpApi accepts the key; searches left on the account: {left:,}."
 
     def takes_urls(self) -> bool:
         return self.settings.serpapi_key is not None
@@ -61,7 +91,6 @@ class SerpApiSource(Source):
         return bool(visit.listing.busy_days)
 
     def fetch(self, visit: Visit) -> Iterator[Page]:
-        logging.getLogger("httpx").addFilter(_hide_key)
         site, _, place = _address(visit.listing.target)
         batch_at = self._google if site == "Google" else self._tripadvisor
         return walk(visit, site, partial(batch_at, visit, str(place)))
@@ -73,11 +102,8 @@ class SerpApiSource(Source):
         found = self._search(
             visit, engine="google_maps_reviews", sort_by="newestFirst", hl="en", **query
         )
-        return Batch(
-            _GOOGLE.read(dig(found, "reviews") or ()),
-            dig(found, "serpapi_pagination/next_page_token"),
-            total_at(found, "place_info/reviews"),
-        )
+        rows, total = _GOOGLE.read(found.reviews or ()), total_at(found.place_info, "reviews")
+        return Batch(rows, found.onward.next_page_token, total)
 
     def _tripadvisor(self, visit: Visit, place: str, token: str | None) -> Batch:
         offset = int(token or 0)
@@ -89,23 +115,26 @@ class SerpApiSource(Source):
             limit=PAGE_SIZE,
             offset=offset,
         )
-        items = dig(found, "reviews") or ()
-        more = dig(found, "serpapi_pagination/next")
-        return Batch(_TRIPADVISOR.read(items), str(offset + len(items)) if more else None, None)
+        items, total = found.reviews or [], total_at(found.search_information, "total_reviews")
+        onward = str(offset + len(items)) if found.onward.next else None
+        return Batch(_TRIPADVISOR.read(items), onward, total)
 
-    def _search(self, visit: Visit, **query: Any) -> Any:
-        key, url = self.settings.secret("serpapi_key"), self.settings.serpapi_url.rstrip("/")
+    def _search(self, visit: Visit, **query: Any) -> _Found:
         budget.set_aside(visit, 1)
         cost = 1
         try:
-            return Web("SerpApi", _explain, visit.wait).get(
-                f"{url}/search.json", api_key=key, **query
-            )
-        except SourceError as error:
+            return self._get("search", _Found, visit.wait, **query)
+        except DeskbellError as error:
             cost = int(isinstance(error, UnansweredError))  # A refusal is free.
             raise
         finally:
             budget.settle(visit, cost)
+
+    def _get(self, name: str, answer: type[T], wait: Wait | None, **query: Any) -> T:
+        logging.getLogger("httpx").addFilter(_hide_key)
+        url = f"{self.settings.serpapi_url.rstrip('/')}/{name}.json"
+        key = self.settings.secret("serpapi_key")
+        return Web("SerpApi", _explain, wait).get(url, answer, api_key=key, **query)
 
 
 def _hide_key(record: logging.LogRecord) -> bool:
@@ -125,11 +154,16 @@ def _address(target: str) -> Address:
 
 
 def _explain(status: int, body: Any) -> SourceError | None:
-    said = str(dig(body, "error") or f"HTTP {status}")
-    if status in (401, 403):
+    said = text_at(body, "error")
+    if status == 401:
         return SourceError("SerpApi rejects the key; put a valid one in DESKBELL_SERPAPI_KEY.")
+    if status == 403:
+        return SourceError(
+            "SerpApi has closed or barred the account; ask SerpApi, or put another's key in "
+            "DESKBELL_SERPAPI_KEY."
+        )
     if status == 429 and "run out" in said:
-        return SourceError("The SerpApi account has run out of searches; upgrade it, or wait.")
-    if status >= 500 and dig(body, "error"):  # It answered, so the search was not charged for.
+        return SourceError(_RUN_OUT)
+    if status >= 500 and said:  # It answered, so the search was not charged for.
         return TransientError("SerpApi could not read the site; deskbell keeps trying.")
     return None

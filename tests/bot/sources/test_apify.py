@@ -116,6 +116,28 @@ def test_an_expired_run_is_replaced(world, apify):
     assert len(world.stored()) == 2
 
 
+def test_a_proxys_error_page_does_not_make_a_run_be_paid_for_again(world, apify):
+    post_history(apify, 2)
+    follow(world, "apify", BOOKING)
+    apify.script.extend([None, 404, 404, 404])
+
+    world.poll()
+    world.poll()
+
+    assert (len(apify.runs), len(world.stored())) == (1, 2)
+
+
+def test_a_dataset_that_never_ends_is_left(world, apify):
+    listing = follow(world, "apify", BOOKING)
+    pages = ([{"id": f"{page}-{n}"} for n in range(100)] for page in range(20))
+    apify.script.extend([None] * 3 + [(200, page) for page in pages])
+
+    world.poll()
+
+    assert len(apify.script) == 9
+    assert health(world, listing).sentence.endswith("works.")
+
+
 def test_failed_runs_back_off_and_are_told_of_when_they_last(world, apify):
     apify.ending = "FAILED"
     follow(world, "apify", BOOKING)

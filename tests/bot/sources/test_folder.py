@@ -118,6 +118,23 @@ def test_a_bad_file_is_reported_once_and_stops_nothing(world, content):
     assert world.poll() == []
 
 
+def test_status_and_doctor_name_refused_files_until_they_are_mended_or_gone(world, cli):
+    mended, gone = (world.folder / "Elm" / name for name in ("a.jsonl", "b\udce9.jsonl"))
+    for path in mended, gone:
+        path.write_text("{not json\n")
+    world.poll()
+
+    assert "It skipped a.jsonl, b?.jsonl;" in cli("status").out
+    assert "It skipped a.jsonl" in cli("status", "--json").out
+    assert "It skipped a.jsonl" in cli("doctor").out
+
+    world.poll(review("r1"), name=mended.name)
+    assert "It skipped b?.jsonl;" in cli("status").out
+    gone.unlink()
+    world.poll()
+    assert "skipped" not in cli("status").out
+
+
 def test_a_folder_that_goes_missing_is_told_of_once_and_its_return_too(world):
     away = (world.folder / "Elm").rename(world.folder / "away")
     [notice] = world.poll() + world.poll()

@@ -8,6 +8,7 @@ import pytest
 import typer
 
 from deskbell.files import open_reviews
+from deskbell.sources import google_access
 from deskbell.store import hotels, reviews
 from tests.fakes.google import ACCESS_TOKEN, CLIENT, LOCATION
 from tests.fakes.listings import follow, health, poll_after, post_history
@@ -128,6 +129,35 @@ def test_s10_expired_authorisation(world, google, connect, caplog):
     assert poll_after(world, hours=1) == []
     for secret in expired, google.refresh_token, ACCESS_TOKEN, CLIENT["client_secret"]:
         assert secret not in caplog.text + str(world.slack.messages)
+
+
+def test_a_card_links_to_the_reply_page_and_shows_only_a_published_reply(world, google):
+    follow(world, "google", LOCATION)
+    world.poll()
+    posted = google.post("r1", 1, COLD_SHOWER, reply="We have a new boiler.")
+
+    for posted.reply_state in "PENDING", "REJECTED", "APPROVED":
+        poll_after(world, minutes=15)
+        [card] = world.slack.cards
+        assert (posted.reply in shown(card)) == (posted.reply_state == "APPROVED")
+        assert "https://business.example.com/reply/r1" in str(card)
+
+
+def test_a_passing_fault_in_renewing_access_is_not_blamed_on_the_client(world, google):
+    listing = follow(world, "google", LOCATION)
+    google.script.append((400, {"error": "internal_failure"}))
+
+    assert world.poll() == []
+    assert health(world, listing).sentence.endswith("works.")
+
+
+def test_a_list_of_accounts_that_never_ends_is_left(world, google, connect, monkeypatch):
+    monkeypatch.setattr(google_access, "MOST_PAGES", 3)
+    accounts = [None, {"name": ["accounts/7"]}, {"name": "accounts/1"}]
+    google.script.append(None)
+    google.script.extend((200, {"accounts": accounts, "nextPageToken": str(n)}) for n in range(3))
+
+    assert f"google {LOCATION} (Hotel Elm)" in connect("Elm").out
 
 
 def test_a_project_that_google_has_not_approved_is_told_so(world, google):

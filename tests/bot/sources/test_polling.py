@@ -159,6 +159,16 @@ def test_the_source_in_the_manual_works(world, install, serpapi):
     assert poll_after(world, hours=1) == []
 
 
+def test_doctor_asks_a_new_source_too_and_survives_its_faults(world, install, cli):
+    check = "    def check_access(self, desk, targets):\n        return f'{targets[1]} opens.'\n"
+    install(source_that("yield Page()") + check)
+    cli("source", "add", "Elm", "guestbook", "lobby")
+    assert "(guestbook): Its source broke (IndexError)" in cli("doctor", fails=True).out
+
+    cli("source", "add", "Elm", "guestbook", "bar")
+    assert "bar opens." in cli("doctor").out
+
+
 def test_a_source_that_breaks_is_kept_to_its_listing_and_leaks_nothing(world, install, caplog):
     install(source_that("raise KeyError(visit.listing.target.upper())"))
     follow(world, "guestbook", "sesame")

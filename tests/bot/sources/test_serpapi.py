@@ -116,6 +116,79 @@ def test_history_that_an_outage_hid_from_the_first_poll_comes_quietly(world, ser
     assert COLD_SHOWER in shown(card)
 
 
+def without(name):
+    return lambda found: {key: value for key, value in found.items() if key != name}
+
+
+@pytest.mark.parametrize(
+    "outage", [[None, (200, {"error": "No results."})], [without("serpapi_pagination")]]
+)
+def test_history_that_broke_off_after_a_page_comes_quietly_too(world, serpapi, outage):
+    post_history(serpapi, 12)
+    serpapi.reviews[0].stars = 1
+    follow(world, "serpapi", GOOGLE_MAPS)
+    serpapi.script.extend(outage)
+    world.poll()
+    assert len(world.stored()) == 8
+
+    assert poll_after(world, days=7) == []
+    assert len(world.stored()) == 12
+
+
+@pytest.mark.parametrize(("new", "partial"), [(2, False), (10, True)])
+def test_an_empty_second_page_is_a_gap_only_if_new_reviews_were_on_it(world, serpapi, new, partial):
+    post_history(serpapi, 12)
+    listing = follow(world, "serpapi", GOOGLE_MAPS)
+    world.poll()
+    world.clock.advance(days=7)
+    for number in range(new):
+        serpapi.post(f"new{number}", text="")
+    serpapi.script.extend([without("place_info"), (200, {"error": "No results."})])
+
+    world.poll()
+
+    assert not serpapi.script
+    assert ("partial" in health(world, listing).sentence) == partial
+
+
+def test_a_page_token_that_never_works_again_does_not_hide_new_reviews(world, serpapi):
+    post_history(serpapi, 12)
+    follow(world, "serpapi", GOOGLE_MAPS)
+    world.poll()
+    world.clock.advance(days=7)
+    serpapi.script.extend([None] + [(503, {"error": "Invalid results."})] * 12)
+    world.poll()
+    serpapi.post("new", 1, COLD_SHOWER)
+
+    for _ in range(4):
+        poll_after(world, hours=12)
+
+    assert len(world.slack.cards) == 1
+    assert "next_page_token" not in serpapi.requests[-2].query
+
+
+def test_a_list_that_has_lost_its_dates_is_not_paid_for_to_its_end(world, serpapi):
+    post_history(serpapi, 130)
+    follow(world, "serpapi", TRIPADVISOR)
+    world.poll()
+    paid = serpapi.searches
+    serpapi.script.extend(
+        [lambda found: found | {"reviews": [row | {"date": None} for row in found["reviews"]]}] * 7
+    )
+
+    poll_after(world, days=1)
+
+    assert serpapi.searches == paid + 1
+
+
+def test_a_missing_key_costs_nothing(world):
+    listing = follow(world, "serpapi", GOOGLE_MAPS)
+    world.poll()
+
+    assert "DESKBELL_SERPAPI_KEY is not set" in health(world, listing).sentence
+    assert spent(world, "serpapi") == 0
+
+
 def test_other_sites_reviews_on_google_are_left_out(world, serpapi):
     serpapi.post("own")
     serpapi.post("borrowed", 9, site="Trip.com")
@@ -130,9 +203,12 @@ def test_other_sites_reviews_on_google_are_left_out(world, serpapi):
     [
         ((401, {"error": f"Invalid API key {KEY}."}), "DESKBELL_SERPAPI_KEY"),
         ((429, {"error": "Your account has run out of searches."}), "upgrade it"),
-        (400, "check the listing's address"),
+        ((403, {"error": "This account has been deleted."}), "closed or barred"),
+        ((400, {"error": "Wrong parameters."}), "check the listing's address"),
+        (403, "check any proxy or firewall"),
         ("lose", "check the network"),
-        ((200, "<html>"), "having trouble"),
+        ((200, "<html>"), "cannot read"),
+        ((408, {}), "having trouble"),
     ],
 )
 def test_failures_say_how_to_mend_them_and_never_show_the_key(world, serpapi, caplog, fault, mend):
