@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from deskbell.files.cleaning import fold, is_missing, storable
+from deskbell.files.cleaning import fold, is_formula_error, is_missing, storable
 
 _LANGUAGES = {
     "en": "english eng anglais englisch ingles inglese engels xu",  # Booking.com's xu is American
@@ -24,6 +24,7 @@ _LANGUAGES = {
     "he": "hebrew heb iw",
 }
 _LANGUAGE = {name: code for code, names in _LANGUAGES.items() for name in names.split()}
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\xad]")
 _URL = re.compile(r"https?://[^\s<>|]+", re.I)
 _AMOUNT = re.compile(
     r"[^\d-]{0,4}(\d{1,3}(?:[ ,.'\xa0\u202f]\d{3})+|\d{1,9})(?:[.,](\d+))?\D{0,10}"
@@ -35,7 +36,7 @@ def as_text(value: object) -> str:
     if type(value) is str:
         return value
     if isinstance(value, list):
-        return "\n".join(map(as_text, value))
+        return "\n".join(as_text(item) for item in value if not isinstance(item, list | dict))
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         return str(int(value))
     return "" if value is None or value != value else str(value)
@@ -45,10 +46,15 @@ def label(text: str) -> str | None:
     return storable(text).strip() or None
 
 
+def plain_name(text: str) -> str:
+    """Spelt one way, so that a stray space or a Mac's accents do not make a second hotel."""
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", storable(text)).split()))
+
+
 @lru_cache(maxsize=1024)
 def hotel_name(text: str) -> str | None:
-    """Spelt one way, so that a stray space or a Mac's accents do not make a second hotel."""
-    return unicodedata.normalize("NFC", " ".join(storable(text).split())) or None
+    name = plain_name(text)
+    return None if is_missing(name) or is_formula_error(name) else name
 
 
 def web_address(text: str) -> str | None:

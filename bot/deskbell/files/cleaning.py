@@ -25,7 +25,14 @@ _ORIGINAL = re.compile(r"\((?:Original|Originale|Origineel|Avis d'origine|Texto 
 
 # What a program writes where there is no value.
 _MISSING = frozenset(
-    {"", "-", "--", "—", "–", "?", "n/a", "n.a.", "na", "#n/a", "nan", "nat", "null", "none", "\\n"}
+    {"", "-", "--", "—", "–", "?", "n/a", "n.a.", "na", "nan", "nat", "null", "none", "\\n"}
+    | {"#n/a", "#nv", "#n/d", "#n/b", "k.a.", "k. a.", "n.v.t.", "nvt", "n/d", "s/o"}
+)
+_FIRST_NAMES = ("Na", "Nan", "Nat")
+# What is left of a review that began with "-" or "=", once a spreadsheet has run it.
+_FORMULA_ERROR = re.compile(
+    r"#[¿¡]?(?:NAME|NOM|NOMBRE|NOME|NAAM|VALUE|VALEUR|WERT|VALORE?|WAARDE|REF|BEZUG|RIF|VERW|ERROR"
+    r"|DIV/0)[?!]|Err:5\d\d"
 )
 _NO_REVIEW = re.compile(
     r"no (?:positive|negative|comments?|review|text)|n a|na|nan|null"
@@ -81,7 +88,11 @@ def _character(entity: re.Match[str]) -> str:
 
 
 def is_missing(text: str) -> bool:
-    return len(text) < 8 and text.strip().lower() in _MISSING
+    return len(text) < 8 and text.strip().lower() in _MISSING and text not in _FIRST_NAMES
+
+
+def is_formula_error(text: str) -> bool:
+    return len(text) < 12 and bool(_FORMULA_ERROR.fullmatch(text))
 
 
 def is_placeholder(text: str, *, answer: bool = False) -> bool:

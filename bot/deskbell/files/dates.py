@@ -30,9 +30,13 @@ _MONTH = {
     if name[:length] != "jui"  # juin or juillet
 }
 _TIME = re.compile(
-    r"(?<![\d:])t?(\d{1,2})[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([ap])\.? ?m\b\.?)?"
-    r"\s*(?:z\b|utc|gmt)?\s*(?:([-+])(\d\d):?(\d\d)?)?"
+    r"(?<![\d:])t?(\d{1,2})"
+    r"(?:(?:[:hu]| h (?=\d\d$))(\d\d)(?::(\d\d)(?:[.,]\d+)?)?|h\b|(?= ?[ap]\.? ?m\b))"
+    r"\s*(?:([ap])\.? ?m\b\.?)?\s*(?:z\b|utc|gmt)?\s*(?:([-+])(\d\d?):?(\d\d)?(?![\d/.-]))?"
 )
+_DOTTED_TIME = re.compile(r"(?<=\d{4}),? \d\d?(?:\.\d\d){1,2}(?: uhr| uur)?$")
+# What may stand among the parts of a date: "1st of", "de", a time zone.
+_JOINING = re.compile(r"st|nd|rd|th|er|ste|e|o|del?|of|at|[a-z]{1,2}[sd]t|[cew]et")
 _NUMERIC = re.compile(r"(\d{1,2})([-/. ]) ?(\d{1,2})\2 ?(\d{4}|\d\d)\b")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _RELATIVE = re.compile(
@@ -54,6 +58,10 @@ def parse_date(text: str, day_first: bool) -> datetime | None:
     return moment if moment and moment.year in _YEARS else None
 
 
+def is_date(text: str) -> bool:
+    return bool(parse_date(text, True) or parse_date(text, False))
+
+
 def is_relative(text: str) -> bool:
     """Whether it is like "3 months ago", which does not say from when."""
     return len(text) <= _LONGEST and bool(_RELATIVE.search(fold(text)))
@@ -69,7 +77,7 @@ def _parse(text: str, day_first: bool) -> datetime | None:
             return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
     if _NUMBER.fullmatch(text) and not re.fullmatch(r"\d\d?\.\d{4}", text):
         return _from_number(float(text.replace(",", ".")))
-    text = fold(text)
+    text = _DOTTED_TIME.sub(lambda time: time[0].replace(".", ":"), fold(text))
     clock = _TIME.search(text)
     day = _day(_TIME.sub(" ", text) if clock else text, day_first)
     if day is None or clock is None:
@@ -78,7 +86,7 @@ def _parse(text: str, day_first: bool) -> datetime | None:
     offset = timedelta(hours=int(hours or 0), minutes=int(minutes or 0))
     return day.replace(
         hour=int(hour) % 12 + 12 * (half == "p") if half else int(hour),
-        minute=int(minute),
+        minute=int(minute or 0),
         second=int(second or 0),
         tzinfo=timezone(-offset if sign == "-" else offset),
     )
@@ -98,6 +106,10 @@ def _day(text: str, day_first: bool) -> datetime | None:
     numbers = re.findall(r"\d+", text)
     # The last, because "mar." for a Tuesday comes before the month.
     months = [_MONTH[word] for word in re.findall(r"[a-z]+", text) if word in _MONTH]
+    # "2 nights, March 2026" is not the 2nd, and "1O/03/2026", with a letter O, is not the 1st.
+    within = re.findall(r"[a-z]+", "".join(re.findall(r"(?:\b[il])?\d.*\d", text, re.S)))
+    if not all(word in _MONTH or (months and _JOINING.fullmatch(word)) for word in within):
+        return None
     if numbers and len(numbers[0]) == 4:
         year, *rest = map(int, numbers)
     elif len(numbers) > 1 or (numbers and "-" in text and text[0].isalpha()):  # Excel's "Mar-26"
@@ -127,10 +139,17 @@ class DateOrder:
         self._only: dict[bool, str] = {}  # day first? -> the first value that reads no other way
         self._either: str | None = None
         self._dotted = True
+        # Year, month and day of the date cells, and year and month of the dates left as text.
+        self._cells: set[tuple[int, int, int]] | None = set()
+        self._typed: set[tuple[int, int]] = set()
 
     def add(self, text: str, unit: str, number: int) -> None:
         day_first = parse_date(text, True)
         if day_first and text[4:5] == "-":
+            if day_first.day > 12:
+                self._cells = None  # so none has been turned round
+            elif self._cells is not None:
+                self._cells.add((day_first.year, day_first.month, day_first.day))
             return
         month_first = parse_date(text, False)
         if day_first and month_first:
@@ -138,7 +157,8 @@ class DateOrder:
                 self._either = self._either or f"{shown(text)} ({unit} {number})"
                 parts = _NUMERIC.search(text)
                 self._dotted &= bool(parts and parts[2] == ".")
-        elif day_first or month_first:
+        elif moment := day_first or month_first:
+            self._typed.add((moment.year, moment.month))
             if bool(day_first) not in self._only:
                 self._only[bool(day_first)] = f"{shown(text)} ({unit} {number})"
         elif not (is_missing(text) or is_relative(text)):
@@ -155,6 +175,11 @@ class DateOrder:
                 "write them all one way"
             )
         for day_first, example in self._only.items():
+            if self._half_converted():
+                raise FileError(
+                    f"dates such as {example} are text, and a spreadsheet seems to have swapped "
+                    "day and month in the others; use the file as it was downloaded"
+                )
             if given not in (None, day_first):
                 option = "--day-first" if given else "--month-first"
                 raise FileError(f"the date {example} does not fit {option}")
@@ -169,3 +194,10 @@ class DateOrder:
             f"dates such as {self._either} can be read in two ways; add --day-first or "
             "--month-first"
         )
+
+    def _half_converted(self) -> bool:
+        """An American Excel takes 03/04/2026 for March, and leaves only 25/04/2026 as it was."""
+        cells = [(year, month, day) for year, month, day in self._cells or () if month != day]
+        as_they_are = sum((year, month) in self._typed for year, month, _ in cells)
+        swapped = sum((year, day) in self._typed for year, _, day in cells)
+        return self._either is None and swapped >= max(as_they_are, 3)

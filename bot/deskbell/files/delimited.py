@@ -1,7 +1,8 @@
 """CSV and its kin: find the separator, then stream the rows."""
 
 import csv
-from collections import Counter
+import io
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -9,11 +10,15 @@ from typing import NamedTuple
 
 from deskbell.errors import FileError
 from deskbell.files import limits
-from deskbell.files.records import Record, Records
-from deskbell.files.tables import HEAD_ROWS, Header, Row, data_rows, find_header
+from deskbell.files.records import Records
+from deskbell.files.tables import HEAD_ROWS, Header, Row, data_rows, find_header, is_known
 from deskbell.files.writing import unescape
 
 _HEAD_LINES = 1_000
+_ONE_COLUMN = (
+    "line {} is all in one cell, as when a spreadsheet opens a file with the wrong separator and "
+    "saves it; use the file as it was downloaded"
+)
 
 
 class _Dialect(NamedTuple):
@@ -22,14 +27,28 @@ class _Dialect(NamedTuple):
     spaced: bool = False
 
 
-def read_delimited(lines: Callable[[], Iterator[str]], named: Collection[str]) -> Records:
-    csv.field_size_limit(limits.LINE_CHARACTERS)
-    dialect, header = _sniff(list(islice(lines(), _HEAD_LINES)), named)
+def read_delimited(
+    head: str, lines: Callable[[], Iterator[str]], named: Collection[str]
+) -> Records:
+    """`head` is how the text begins."""
+    csv.field_size_limit(limits.LINE_CHARACTERS.most)
+    first = list(islice(io.StringIO(head, newline=""), _HEAD_LINES))
+    if head.count("\n") > HEAD_ROWS and not first[-1].endswith("\n"):
+        first.pop()  # It may be cut short.
+    dialect, header = _sniff(first, named)
+    within_first = sum(is_known(part, named) for part in re.split("[,;]", header.names[0]))
+    if within_first > max(header.known, 1) or header.names[-1].endswith(";"):
+        raise FileError(_ONE_COLUMN.format(header.number))
 
-    def read(skipped: Counter[str]) -> Iterator[tuple[int, Record]]:
-        return data_rows(_rows(lines(), dialect), header, skipped)
+    def rows() -> Iterator[Row]:
+        for number, cells in _rows(lines(), dialect):
+            # Of such a file's lines, a spreadsheet wraps only those that held quotation marks.
+            lone = len(cells) == 1 < len(header.names) and number > header.number
+            if lone and f'{dialect.separator}"' in dialect.separator + cells[0]:
+                raise FileError(_ONE_COLUMN.format(number))
+            yield number, cells
 
-    return Records(read, "line", header.names)
+    return Records(lambda skipped: data_rows(rows(), header, skipped), "line", header.names)
 
 
 def _sniff(head: list[str], named: Collection[str]) -> tuple[_Dialect, Header]:
@@ -76,7 +95,8 @@ def _rows(lines: Iterable[str], dialect: _Dialect, *, strict: bool = True) -> It
         for cells in reader:
             joined = "\t" + "\t".join(cells)
             if joined.strip().strip("\x1a"):  # DOS ends a file with ^Z
-                yield number, [unescape(cell) for cell in cells] if "\t'" in joined else cells
+                escaped = "\t'" in joined or '\t="' in joined
+                yield number, [unescape(cell) for cell in cells] if escaped else cells
             number = reader.line_num + 1
     except csv.Error:
         raise FileError(

@@ -18,7 +18,6 @@ _REVIEW_LISTS = {
     *("bewertungen", "resenas", "opiniones", "recensioni", "beoordelingen", "avaliacoes"),
 }
 _WRAPPERS = {"data", "items", "results", "result", "records", "rows", "votes"}
-_TOO_DEEP = f"it is nested over the limit of {limits.NESTING} levels"
 
 
 def is_json_object(line: str) -> bool:
@@ -46,6 +45,7 @@ def read_json_lines(lines: Callable[[], Iterator[str]]) -> Records:
 
 
 def read_json(text: str) -> Records:
+    limits.VALUES.check(sum(map(text.count, ",[{")))
     document = _parse(text, 1)
     return Records(lambda _: enumerate(_records(document, {}, 0), 1), "item")
 
@@ -57,15 +57,14 @@ def _parse(text: str, line: int) -> Any:
         line += text.rstrip().count("\n", 0, error.pos)
         raise FileError(f"line {line} is not valid JSON, or the file is cut short") from None
     except RecursionError:
-        raise FileError(_TOO_DEEP) from None
+        raise limits.NESTING.error() from None
     except ValueError:
         raise FileError(f"line {line} holds a number too long to read") from None
 
 
 def _records(item: Any, place: Record, depth: int) -> Iterator[Record]:
     """The reviews in an item. `place` is what the wrappers around it say of their hotel."""
-    if depth > limits.NESTING:
-        raise FileError(_TOO_DEEP)
+    limits.NESTING.check(depth)
     if isinstance(item, list):
         for element in item:
             yield from _records(element, place, depth + 1)
@@ -83,6 +82,7 @@ def _records(item: Any, place: Record, depth: int) -> Iterator[Record]:
 
 def _wrapped(item: Record, depth: int) -> list[str]:
     """The keys under which an object holds reviews; none if it is a review itself."""
+    limits.COLUMNS.check(len(item))
     nested = {key: value for key, value in item.items() if type(value) in _NESTED}
     lists = [key for key, value in nested.items() if _is_list_of_objects(value)]
     named = [key for key in lists if squash(key) in _REVIEW_LISTS]
@@ -96,7 +96,7 @@ def _wrapped(item: Record, depth: int) -> list[str]:
     deeper = [
         key
         for key, value in nested.items()
-        if isinstance(value, dict) and depth < limits.NESTING and _wrapped(value, depth + 1)
+        if isinstance(value, dict) and depth < limits.NESTING.most and _wrapped(value, depth + 1)
     ]
     found = deeper + [key for key in lists if squash(key) in _WRAPPERS or _holds_reviews(item, key)]
     if len(filled := [key for key in found if item[key]]) > 1:
@@ -120,8 +120,7 @@ def _is_list_of_objects(value: object) -> bool:
 
 def _flatten(item: Record, depth: int) -> Record:
     """Nested keys as Apify's CSV spells them: `user/name`, `replies/0/text`."""
-    if depth > limits.NESTING:
-        raise FileError(_TOO_DEEP)
+    limits.NESTING.check(depth)
     flat = {}
     for key, value in item.items():
         if isinstance(value, list) and value and type(value[0]) in _NESTED:
@@ -131,4 +130,5 @@ def _flatten(item: Record, depth: int) -> Record:
                 flat[f"{key}/{inner}"] = leaf
         else:
             flat[key] = value
+    limits.COLUMNS.check(len(flat))
     return flat

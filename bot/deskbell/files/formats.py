@@ -22,10 +22,18 @@ REVIEW_SUFFIXES = (*_PLAIN_SUFFIXES, *(f"{suffix}.gz" for suffix in _PLAIN_SUFFI
 # What spreadsheets and review sites write. Left to choose among DOS and mainframe code pages too,
 # chardet misreads a file with only one or two accents.
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "latin-1", "mac-roman"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("latin-1", "mac-roman"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030", "big5"),
 )
+_OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected workbook",
+    b"{\\rt": "rich text",  # what TextEdit saves unless told not to
+    b"%PDF": "a PDF",
+}
 _BLOCK = 1 << 16
+_HEAD = 1 << 20
+_MARKUP_START = re.compile(r"\s*<(?:!doctype|html|table|\?xml)\b", re.I)
 _JSON_START = re.compile(r'\s*(?:\[\s*[\[{\]]|\{\s*["}])')
 
 
@@ -47,6 +55,8 @@ def naming(path: Path) -> Iterator[None]:
         raise FileError(
             f"{path.name}: the text is cut short or mixes encodings; save it as UTF-8."
         ) from None
+    except MemoryError:
+        raise FileError(f"{path.name}: there is not enough memory to read it; split it.") from None
     except OSError as error:
         raise FileError(f"{path}: {(error.strerror or str(error)).lower()}.") from None
 
@@ -56,28 +66,31 @@ def open_records(path: Path, named: Collection[str] = ()) -> Records:
     size, sample = _measure(path)
     with _open(path) as stream:
         magic = stream.read(4)
-    if magic == b"\xd0\xcf\x11\xe0":
-        raise FileError("this is an old or password-protected workbook; save it as .xlsx or CSV")
+    if magic in _OTHER_FORMATS:
+        raise FileError(f"this is {_OTHER_FORMATS[magic]}; save it as .xlsx or CSV")
     if magic == b"PK\x03\x04":
         from deskbell.files.workbooks import read_workbook
 
-        _check_size(size, limits.IN_MEMORY_BYTES)
+        limits.WHOLE_BYTES.check(size)
         with _open(path) as stream:
             return read_workbook(io.BytesIO(stream.read()), named)
 
     encoding = _encoding(sample)
     lines = partial(_lines, path, encoding)
     with _text(path, encoding) as text:
-        head = text.read(limits.MB).lstrip()
-    if not head:
+        head = text.read(_HEAD)
+    start = head.lstrip()
+    if not start and len(head) < _HEAD:
         return Records(lambda _: iter(()), "line")
+    if _MARKUP_START.match(head):
+        raise FileError("this is a web page or XML; open it in Excel, and save it as .xlsx or CSV")
     suffixes = {suffix.lower() for suffix in path.suffixes[-2:]}
     called_lines = bool(suffixes & {".jsonl", ".ndjson"})
     if not (_JSON_START.match(head) or called_lines or ".json" in suffixes):
-        return read_delimited(lines, named)
-    if head[0] == "{" and (called_lines or is_json_object(re.split("[\r\n]", head, maxsplit=1)[0])):
+        return read_delimited(head, lines, named)
+    if start[:1] == "{" and (called_lines or is_json_object(re.split("[\r\n]", start)[0])):
         return read_json_lines(lines)
-    _check_size(size, limits.IN_MEMORY_BYTES)
+    limits.WHOLE_BYTES.check(size)
     with _text(path, encoding) as text:
         return read_json(text.read())
 
@@ -94,43 +107,33 @@ def _text(path: Path, encoding: str) -> IO[str]:
 
 def _lines(path: Path, encoding: str) -> Iterator[str]:
     with _text(path, encoding) as text:
-        while line := text.readline(limits.LINE_CHARACTERS):
-            if len(line) == limits.LINE_CHARACTERS:
-                raise FileError(f"a line is over the limit of {len(line):,} characters")
+        while line := text.readline(limits.LINE_CHARACTERS.most + 1):
+            limits.LINE_CHARACTERS.check(len(line))
             yield line
 
 
 def _measure(path: Path) -> tuple[int, bytes]:
-    """The unpacked size, and the first block that is not plain ASCII, to tell the encoding by."""
+    """The unpacked size, and the bytes to show chardet: from where plain ASCII first ends."""
     packed = path.stat().st_size
     if not path.is_file():
         raise FileError("this is not a file")
-    _check_size(packed, limits.FILE_BYTES)
+    limits.FILE_BYTES.check(packed)
     size, sample = 0, b""
     with _open(path) as stream:
-        while block := stream.read(_BLOCK) + stream.readline(_BLOCK):
-            if not sample and (not block.isascii() or b"\0" in block[:2]):
-                sample = block
+        while block := stream.read(_BLOCK):
+            if sample[:-_BLOCK].isascii():
+                sample = sample[-_BLOCK:] + block
             size += len(block)
-            _check_size(size, limits.FILE_BYTES)
-            if size > max(packed * limits.PACKING_RATIO, limits.LINE_CHARACTERS):
-                raise FileError(
-                    f"it unpacks to over the limit of {limits.PACKING_RATIO} times its size"
-                )
+            limits.FILE_BYTES.check(size)
+            if size > limits.LINE_CHARACTERS.most:
+                limits.PACKING_RATIO.check(size / packed)
     return size, sample
-
-
-def _check_size(size: int, limit: int) -> None:
-    if size > limit:
-        raise FileError(f"it is over the size limit of {limit // limits.MB:,} MB; split it")
 
 
 def _encoding(sample: bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(sample, prefer_superset=True, include_encodings=_ENCODINGS)[
-        "encoding"
-    ]
-    if encoding is None:
+    found = chardet.detect(sample, prefer_superset=True, include_encodings=_ENCODINGS)
+    if found["encoding"] is None:
         raise FileError("this is not a CSV, Excel or JSON file")
-    return encoding
+    return found["encoding"]

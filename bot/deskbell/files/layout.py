@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 
 from deskbell.errors import FileError
 from deskbell.files.cells import as_text, web_address
-from deskbell.files.dates import is_relative, parse_date
-from deskbell.files.ratings import is_unrated, parse_rating
+from deskbell.files.dates import is_date, is_relative, parse_date
+from deskbell.files.ratings import became_date, is_unrated, parse_rating
 from deskbell.files.records import shown
 from deskbell.files.sampling import Sample
 from deskbell.files.vocabulary import concepts, has_word, meanings, squash
@@ -58,21 +58,18 @@ def is_own_shape(columns: Mapping[str, str]) -> bool:
     )
 
 
-def _is_date(text: str) -> bool:
-    return bool(parse_date(text, True) or parse_date(text, False))
-
-
 def _fits(sample: Sample, name: str, meaning: str) -> bool:
     """Whether values bear the name out. Bad values under a plain name are refused later."""
     said = concepts(name)
     if meaning == "rating":
         rated = sample.mostly(name, lambda text: parse_rating(text) or is_unrated(text))
-        others = any(sample.mostly(n, parse_rating) for n in sample.candidates(meaning, [name]))
-        return rated or (bool(said & {"rating", "stars"}) and not others)
+        named = bool(said & {"rating", "stars"}) or (
+            "appraisal" in said and sample.mostly(name, became_date)
+        )
+        return rated or (named and not sample.holds(meaning, parse_rating))
     if meaning == "date":
-        others = any(sample.mostly(n, _is_date) for n in sample.candidates(meaning, [name]))
         named = "date" in said or sample.mostly(name, is_relative)
-        return sample.mostly(name, _is_date) or (named and not others)
+        return sample.mostly(name, is_date) or (named and not sample.holds(meaning, is_date))
     if name == meaning:
         return True
     if meaning in ("text", "title", "liked", "disliked", "reply", "source", "author"):
@@ -200,7 +197,7 @@ def _refuse_overlooked(sample: Sample, chosen: Mapping[str, str]) -> None:
     unknown = [n for n in unknown if not has_word(n, "reply", "owner", "hotel", "place", "id")]
     suspects = {
         "text": [n for n in unknown if sample.mostly(n, _is_prose) and not sample.repeats(n)],
-        "date": [n for n in unknown if sample.mostly(n, lambda t: not t.isdigit() and _is_date(t))],
+        "date": [n for n in unknown if sample.mostly(n, lambda t: not t.isdigit() and is_date(t))],
         "rating": [
             n
             for n in unknown
@@ -217,4 +214,4 @@ def _refuse_overlooked(sample: Sample, chosen: Mapping[str, str]) -> None:
 
 
 def _is_prose(text: str) -> bool:
-    return len(text.split()) > 3 and not _is_date(text)
+    return len(text.split()) > 3 and not is_date(text)

@@ -50,6 +50,12 @@ def row_source(record: Record, columns: Mapping[str, str]) -> str | None:
     return _NAMES[host[1].lower()] if host else None
 
 
+def site_called(title: str) -> str | None:
+    """The site that a sheet is named after, as in "Booking 2026", if its scale is known."""
+    site = _respell(re.sub(r"\d", "", title))
+    return site if site in SCALES else None
+
+
 @lru_cache(maxsize=256)
 def _respell(given: str) -> str | None:
     known = _NAME.fullmatch(squash(given)) or _HOST.match(given)

@@ -10,20 +10,25 @@ from typing import NamedTuple
 from deskbell.errors import FileError
 from deskbell.files.cells import as_text
 from deskbell.files.cleaning import fold, is_missing
+from deskbell.files.dates import is_date
 from deskbell.files.providers import SCALES
 from deskbell.files.records import Record, shown
 from deskbell.files.vocabulary import concepts
 
-_OUT_OF = r"(?:/|out of|of|sur|von|de|su|van|op|uit|sobre|em)"
+_OUT_OF = r"(?:/|out of|of|sur|von|de|su|van de|van|op|uit|sobre|em)"
 _STARS = r"(?:stars?|etoiles?|sterne?n?|estrell?as?|stell[ae]|ster(?:ren)?|bubbles?|[*★⭐]\ufe0f?)"
 _RATING = re.compile(
     rf"(?:(?:rated|scored|note|score|rating):? *)?(\d{{1,3}}(?:[.,]\d+)?) *"
     rf"(?:{_STARS} *(?={_OUT_OF}))?"
-    rf"(?:{_OUT_OF} *([1-9]\d{{0,2}})(?:[.,]0+)?)? *(?:({_STARS})|(%)|points?|pts|punkte)?"
+    rf"(?:{_OUT_OF} *([1-9]\d{{0,2}})(?:[.,]0+)?)? *"
+    rf"(?:({_STARS})|(%)|points?|pts|punkte|punt(?:en|os|i)|pontos)?"
 )
 _WORDS = {word: float(n) for n, word in enumerate(("one", "two", "three", "four", "five"), 1)}
 _UNRATED = {"star_rating_unspecified", "unrated", "not rated", "no rating", "no score"}
-_HEADER_SCALE = re.compile(rf"(?:{_OUT_OF}|[01] ?(?:-|–|to|a|bis|tot)|max\.?|\() ?(5|10|20|100)\b")
+_HEADER_SCALE = re.compile(
+    rf"(?:{_OUT_OF}|[01] ?(?:-|–|to|a|bis|tot)|max\.?|\((?=5|10|20)) ?([3-9]|10|20|100)\b|(%)"
+)
+_DAY_AND_MONTH = re.compile(r"\d\d?(?:-|\. )[^\W\d]{3,4}\.?")
 _PLENTY = 20  # so many ratings out of 10 would not all be 5 or less
 
 
@@ -42,13 +47,18 @@ def parse_rating(text: str) -> Rating | None:
         return Rating(float(number.replace(",", ".")), stated)
     if word := _WORDS.get(re.sub(r"[ _]stars?$", "", text)):
         return Rating(word, 5)
-    if match := re.fullmatch(r"([★⭐*]{1,5})☆*", text.replace("\ufe0f", "")):
-        return Rating(float(len(match[1])), 5)
+    if match := re.fullmatch(r"([★⭐*]{1,10})☆{0,9}", re.sub("[ \ufe0f]", "", text)):
+        return Rating(float(len(match[1])), 10 if len(match[0]) == 10 else 5)
     return None
 
 
 def is_unrated(text: str) -> bool:
     return is_missing(text) or text.strip().lower() in _UNRATED
+
+
+def became_date(text: str) -> bool:
+    """A spreadsheet turns 4/5 into "04-May", and a German one 8.5 into "08. Mai"."""
+    return bool(_DAY_AND_MONTH.fullmatch(text.strip())) or is_date(text)
 
 
 def row_rating(
@@ -63,9 +73,10 @@ def row_rating(
     if rating is None:
         if is_unrated(text):
             return None
+        cause = ", as a spreadsheet has turned it into a date" if became_date(text) else ""
         raise FileError(
-            f"{shown(text)} ({unit} {number}) is not a rating; mend it, or name another column "
-            "with --column rating=NAME"
+            f"{shown(text)} ({unit} {number}) is not a rating{cause}; mend it, or name another "
+            "column with --column rating=NAME"
         )
     if rating.scale is None and scale and not is_missing(scale):
         top = parse_rating(scale.rpartition("-")[2])
@@ -86,6 +97,7 @@ class RatingScale:
         self._column = column
         self._values: defaultdict[str | None, Counter[float]] = defaultdict(Counter)
         self._highest = (0.0, "")
+        self._below_one = False
         self.stated: set[int] = set()
 
     def add(self, rating: Rating, source: str | None, unit: str, number: int) -> None:
@@ -93,6 +105,7 @@ class RatingScale:
             self.stated.add(rating.scale)
         elif rating.value:
             self._values[source if source in SCALES else None][math.ceil(rating.value)] += 1
+            self._below_one |= rating.value < 1
             if rating.value > self._highest[0]:
                 self._highest = (rating.value, f"{rating.value:g} ({unit} {number})")
 
@@ -102,7 +115,12 @@ class RatingScale:
         if not self._values:
             return {}
         stated = _HEADER_SCALE.search(fold(self._column).replace("_", " "))
-        scale = given or (int(stated[1]) if stated else None)
+        scale = given or (int(stated[1] or 100) if stated else None)
+        if scale == 6 and not given and "note" in fold(self._column):
+            raise FileError(
+                f"{shown(self._column)} may hold school marks, where 1 is best; write each like "
+                "4/5, or give --scale 6 if 6 is best"
+            )
         our_stars = own and self._column == "stars" and (highest <= 5 or not given)
         if our_stars or (not scale and highest <= 5 and "stars" in concepts(self._column)):
             scale = 5
@@ -118,6 +136,8 @@ class RatingScale:
     def _by_source(self, booking: bool) -> dict[str | None, int]:
         if self._highest[0] > 10:
             return dict.fromkeys(self._values, self._large_scale())
+        if self._highest[0] <= 1 and self._below_one:  # 80% saved as 0.8
+            raise self._doubt()
         scales: dict[str | None, int] = {}
         for source, values in self._values.items():
             high = sum(count for value, count in values.items() if value > 5)

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from deskbell.errors import FileError
 from deskbell.files.formats import naming, open_records
-from deskbell.files.hints import Hints
 from deskbell.files.rows import RowReader
-from deskbell.files.survey import Survey, survey
+from deskbell.files.survey import Hints, Survey, survey
 from deskbell.files.vocabulary import squash
 from deskbell_analysis.types import Review
 

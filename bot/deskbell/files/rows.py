@@ -10,6 +10,7 @@ from typing import Any
 from deskbell.files import cells
 from deskbell.files.cleaning import (
     clean_text,
+    is_formula_error,
     is_missing,
     is_placeholder,
     split_translation,
@@ -23,7 +24,7 @@ from deskbell.files.survey import Survey
 from deskbell_analysis.types import Review
 
 # What Excel makes of a long id. Many reviews would share it.
-_ROUNDED_ID = re.compile(r"\d[.,]\d+[eE]\+\d\d")
+_ROUNDED_ID = re.compile(r"\s*\d(?:[.,]\d+)?[eE]\+\d\d\s*")
 
 
 class RowReader:
@@ -34,7 +35,7 @@ class RowReader:
         answer = partial(_unless_placeholder, tidy, True)
         name = cells.label if survey.own else _name
         readers: dict[str, Callable[[str], object]] = {
-            "id": cells.label if survey.own else _id,
+            "id": _own_id if survey.own else _id,
             "hotel": cells.hotel_name,
             "date": self._date,
             "title": storable if survey.own else prose,
@@ -62,7 +63,7 @@ class RowReader:
             value = record.get(column)
             if value is None or not (text := value if type(value) is str else cells.as_text(value)):
                 continue
-            if (parsed := read(text)) is not None:
+            if not is_formula_error(text) and (parsed := read(text)) is not None:
                 fields[meaning] = parsed
             elif text.strip() and not is_missing(text):
                 self._skipped[f"unusable {meaning} left blank"] += 1
@@ -109,8 +110,12 @@ def _name(text: str) -> str | None:
     return None if is_missing(text) else clean_text(text) or None
 
 
+def _own_id(text: str) -> str | None:
+    return None if _ROUNDED_ID.fullmatch(text) else cells.label(text)
+
+
 def _id(text: str) -> str | None:
-    if is_missing(text) or _ROUNDED_ID.fullmatch(text):
+    if is_missing(text):
         return None
     whole = text.removesuffix(".0")  # pandas adds it to a column that has a gap
-    return cells.label(whole if whole.isdigit() else text)
+    return _own_id(whole if whole.isdigit() else text)

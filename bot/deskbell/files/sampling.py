@@ -1,8 +1,7 @@
 """A small part of a file, enough to judge each of its columns by."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Sequence
 
 from deskbell.errors import FileError
 from deskbell.files import limits
@@ -11,7 +10,10 @@ from deskbell.files.cleaning import is_missing
 from deskbell.files.records import Record, Records, shown
 from deskbell.files.vocabulary import meanings, rank, squash
 
-_BATCH = 500
+_FIRST_ROWS = 500
+_LATE_ROWS = 20
+_MAIN = {"rating", "text", "date"}
+_CHARACTERS = 1_000  # kept of each value
 _VALUES = 100  # looked at in each column
 
 
@@ -22,6 +24,7 @@ class Sample:
         self.names = list(names)
         self.records = records
         self._values: dict[str, list[str]] = {}
+        self._held: dict[str, bool] = {}
 
     def values(self, name: str) -> list[str]:
         if name not in self._values:
@@ -32,6 +35,12 @@ class Sample:
     def mostly(self, name: str, test: Callable[[str], object]) -> bool:
         values = self.values(name)
         return 2 * sum(bool(test(value)) for value in values) > len(values)
+
+    def holds(self, meaning: str, test: Callable[[str], object]) -> bool:
+        """Whether any column named for the meaning mostly passes the meaning's one test."""
+        if meaning not in self._held:
+            self._held[meaning] = any(self.mostly(n, test) for n in self.candidates(meaning, ()))
+        return self._held[meaning]
 
     def repeats(self, name: str) -> bool:
         values = self.values(name)
@@ -54,28 +63,29 @@ class Sample:
 
 def take_sample(records: Records) -> Sample:
     """The first rows, and for each column that is empty in those, the first rows that fill it."""
-    rows = (record for _, record in records.read(Counter()))
-    kept = list(islice(rows, _BATCH))
-    names = dict.fromkeys(records.header) | {name: None for record in kept for name in record}
-    empty = {name for name in names if not any(record.get(name) for record in kept)}
-    if records.header:
-        # A table's columns are all known, so only a doubt about a main one is worth reading on.
-        empty = {name for name in empty if {"rating", "text", "date"} & {*meanings(name)}}
-        if not empty:
-            return Sample(names, kept)
-    for batch in _batches(rows):
-        if not records.header and (new := set[str]().union(*batch) - names.keys()):
-            names |= dict.fromkeys(sorted(new))
-            empty |= new
-        if len(names) > limits.COLUMNS:
-            raise FileError(f"it has over the limit of {limits.COLUMNS:,} different keys")
-        for name in sorted(empty):
-            if filled := [record for record in batch if record.get(name)]:
-                kept += filled[:20]
-                empty.remove(name)
+    names = dict.fromkeys(records.header)
+    wanted: dict[str, int] = {}  # how many more rows to keep for a column
+    kept: list[Record] = []
+    for position, (_, record) in enumerate(records.read(Counter()), 1):
+        if not record.keys() <= names.keys():
+            wanted |= dict.fromkeys(record.keys() - names.keys(), _LATE_ROWS)
+            names |= dict.fromkeys(record)
+            limits.COLUMNS.check(len(names))
+        late = wanted and [name for name in wanted if record.get(name)]
+        if late or position <= _FIRST_ROWS:
+            kept.append({name: _clipped(value) for name, value in record.items()})
+        for name in late or ():
+            wanted[name] -= 1
+            if not wanted[name]:
+                del wanted[name]
+        if position == _FIRST_ROWS:
+            # A table's columns are all known, so only a doubt about a main one is worth reading on.
+            main = (n for n in names if not records.header or _MAIN.intersection(meanings(n)))
+            wanted = {name: _LATE_ROWS for name in main if not any(row.get(name) for row in kept)}
+        if position >= _FIRST_ROWS and records.header and not wanted:
+            break
     return Sample(names, kept)
 
 
-def _batches(rows: Iterator[Record]) -> Iterator[list[Record]]:
-    while batch := list(islice(rows, _BATCH)):
-        yield batch
+def _clipped(value: object) -> object:
+    return as_text(value)[:_CHARACTERS] if isinstance(value, str | list) else value

@@ -2,13 +2,12 @@
 
 from collections import Counter
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from deskbell.errors import FileError
 from deskbell.files import limits
-from deskbell.files.cells import as_text
+from deskbell.files.cells import as_text, hotel_name
 from deskbell.files.dates import DateOrder
-from deskbell.files.hints import Hints
 from deskbell.files.layout import choose_columns, is_own_shape
 from deskbell.files.providers import row_source
 from deskbell.files.ratings import RatingScale, row_rating
@@ -33,6 +32,15 @@ _BOOKING_COLUMNS = {
     "positivereview",
     "commentairepositif",
 }
+
+
+class Hints(Struct, frozen=True, omit_defaults=True):
+    """What the user can say about a file that cannot speak for itself."""
+
+    scale: int | None = None  # --scale N
+    day_first: bool | None = None  # --day-first or --month-first
+    # --column MEANING=NAME; an empty name says that no column has that meaning.
+    columns: dict[str, str] = field(default_factory=dict)
 
 
 class Survey(Struct, frozen=True, kw_only=True):
@@ -69,7 +77,8 @@ def survey(records: Records, hints: Hints) -> Survey:
 
 def _check(records: Records, sample: Sample, columns: dict[str, str], hints: Hints) -> Survey:
     date, hotel = columns.get("date"), columns.get("hotel")
-    words = [columns[meaning] for meaning in _WORDS if meaning in columns]
+    words = {columns[meaning] for meaning in _WORDS if meaning in columns}
+    chosen, longest = list(columns.values()), limits.FIELD_CHARACTERS
     order = DateOrder(date or "")
     ratings = {name: RatingScale(name) for name in _rating_columns(sample, columns, hints)}
     unit, rows, unnamed, skipped = records.unit, 0, False, Counter[str]()
@@ -77,21 +86,18 @@ def _check(records: Records, sample: Sample, columns: dict[str, str], hints: Hin
         rows += 1
         get = record.get
         filled = False
-        for name in words:
+        for name in chosen:
             if value := get(name):
-                filled = True
-                if len(as_text(value)) > limits.REVIEW_CHARACTERS:
-                    raise FileError(
-                        f"the review at {unit} {number} is over the limit of "
-                        f"{limits.REVIEW_CHARACTERS:,} characters"
-                    )
+                filled = filled or name in words
+                if len(value if type(value) is str else as_text(value)) > longest.most:
+                    raise longest.error(f"{unit} {number}")
         if date and (value := get(date)):
             order.add(as_text(value), unit, number)
         for name, seen in ratings.items():
             if rating := row_rating(record, name, columns, unit, number):
                 filled = True
                 seen.add(rating, row_source(record, columns), unit, number)
-        unnamed = unnamed or (filled and not (hotel and as_text(get(hotel)).strip()))
+        unnamed = unnamed or (filled and not (hotel and hotel_name(as_text(get(hotel)))))
 
     own = is_own_shape(columns)
     booking = "liked" in columns and not _BOOKING_COLUMNS.isdisjoint(map(squash, sample.names))

@@ -15,12 +15,20 @@ HEAD_ROWS = 30  # a header is looked for among this many rows that are not blank
 
 Row = tuple[int, list[str]]
 
+_SUM = r"totals?|totale|totaal|sum|summe|somme|suma|somm?a|gesamt|ergebnis"
+_MEAN = r"average|avg|mean|moyenne|durchschnitts?|mittelwert|medi[ao]|promedio|gemiddelde?"
+_BESIDE = (
+    r"[\s\d:.,()]|grand|sub|eind|overall|generale?|geral|complessivo|score|rating|reviews|rows"
+    r"|not[ae]|bewertung|puntuacion|punteggio|cijfer"
+)
+_TOTAL = re.compile(rf"(?:{_BESIDE})*(?:{_SUM})(?:{_BESIDE}|{_SUM})*")
 _FOOTER = re.compile(
-    r"(?:(?:grand |sub)?totals?|totale|totaal|sum|summe|gesamt|average|mean|moyenne|durchschnitt"
-    r"|media|promedio|gemiddelde?)(?:[\s\d:.,()]|score|rating|reviews|rows)*"
+    rf"(?:{_BESIDE})*(?:{_SUM}|{_MEAN})(?:{_BESIDE}|{_SUM})*"
     r"|(?:exported|generated|printed|downloaded|end of|#) .*|\d+ (?:rows|reviews|records)"
 )
-_FIGURE = re.compile(r"\s*\d*(?:[.,]\d+)?%?\s*")
+_LONGEST_FOOTER = 300
+_FIGURE = re.compile(r"\d*(?:[.,]\d+)?%?")
+_LONG_FRACTION = re.compile(r"\d\d?[.,]\d{4,}")
 _PROSE = {"title", "text", "liked", "disliked"}
 
 
@@ -40,7 +48,7 @@ def find_header(head: Sequence[Row], named: Collection[str]) -> Header:
     """The first of the rows that name the most known columns; failing that, of the widest."""
 
     def known(cells: list[str]) -> int:
-        return len({cell for cell in cells[: limits.COLUMNS] if is_known(cell, named)})
+        return len({cell for cell in cells[: limits.COLUMNS.most] if is_known(cell, named)})
 
     def merit(row: Row) -> tuple[int, int]:
         # Two known names settle it. One could be a title or a guest's word, so width decides.
@@ -53,8 +61,7 @@ def find_header(head: Sequence[Row], named: Collection[str]) -> Header:
         ), width
 
     number, cells = max(head, key=merit)
-    if len(cells) > limits.COLUMNS:
-        raise FileError(f"it has over the limit of {limits.COLUMNS:,} columns")
+    limits.COLUMNS.check(len(cells))
     seen = Counter[str]()
     names = []
     for position, cell in enumerate(cells, 1):
@@ -70,19 +77,25 @@ def data_rows(
     """Name the cells of each row below the header. The rows given are not blank."""
     names, width = header.names, len(header.names)
     prose = {name for name in names if _PROSE.intersection(meanings(name))}
-    heading: list[str] = []
+    heading: dict[str, str] = {}  # each name, under its cell as it was written
     for number, cells in rows:
         if number <= header.number:
-            heading = cells
+            heading = dict(zip((cell.lstrip("\ufeff") for cell in cells), names, strict=False))
             continue
-        if width > 1 and cells[1:] == heading[1:] and cells[0].lstrip("\ufeff") == heading[0]:
+        if len(cells) > width:
+            limits.COLUMNS.check(len(cells))
+            if "".join(cells[width:]).strip():
+                raise FileError(
+                    f"line {number} has more cells than the header; put quotes round any text that "
+                    "holds the separator"
+                )
+        first = cells[0].lstrip("\ufeff")
+        if first in heading and width > 1 and {first, *cells[1:]} == heading.keys():
+            # A second table pasted below the first may have its columns in another order.
+            again = [heading[cell] for cell in (first, *cells[1:])]
+            names = (*again, *names[len(again) :]) if len(again) == len(heading) else header.names
             skipped["repeated header"] += 1
             continue
-        if len(cells) > width and "".join(cells[width:]).strip():
-            raise FileError(
-                f"line {number} has more cells than the header; put quotes round any text that "
-                "holds the separator"
-            )
         record = dict(zip(names, map(str.strip, cells) if header.padded else cells, strict=False))
         if _is_footer(record, prose):
             skipped["total or footnote"] += 1
@@ -91,10 +104,17 @@ def data_rows(
 
 
 def _is_footer(record: Record, prose: set[str]) -> bool:
-    """A label such as "Average", outside the guest's own columns, with only figures beside it."""
+    """A label such as "Total" with only figures beside it, or a bare 4.3333 with nothing."""
     for name, label in record.items():
         if label:
-            if name in prose or not _FOOTER.fullmatch(fold(label.strip())):
+            if len(label) > _LONGEST_FOOTER:
                 return False
-            return all(_FIGURE.fullmatch(cell) for key, cell in record.items() if key != name)
+            # In the guest's own columns, "Average" is a review.
+            footer = (_TOTAL if name in prose else _FOOTER).fullmatch(fold(label.strip()))
+            if not (footer or _LONG_FRACTION.fullmatch(label)):
+                return False
+            others = [cell.strip() for key, cell in record.items() if key != name]
+            if not footer:
+                return len(record) > 1 and not any(others)
+            return all(map(_FIGURE.fullmatch, others)) and (name not in prose or any(others))
     return False

@@ -39,7 +39,8 @@ _WORDS = {
     "total": "total",
     "scale": "scale max maximum best outof echelle skala escala scala schaal",
     "date": "date datetime day datum fecha data jour",
-    "time": "time timestamp heure zeit hora ora tijd",
+    "time": "time timestamp heure zeit hora ora tijd horodateur zeitstempel tijdstempel"
+    " marcatemporal informazionicronologiche carimbo",
     "published": "published publish publication posted created create creation submitted"
     " submission written reviewed received publie erstellt veroffentlicht publicado publicacion"
     " pubblicazione geplaatst publicatie publicacao",
@@ -81,6 +82,11 @@ _WORDS = {
 }
 _CONCEPTS = {word: concept for concept, words in _WORDS.items() for word in words.split()}
 _LONGEST_NAME = 80
+# Asides such as "(out of 10)" and "/5" say how the values are written, not what they are.
+_ASIDE = re.compile(
+    r"/0/|\(.*?\)|\[.*?\]"
+    r"|(?:/|\b(?:out of|sur|von|su|de|van|sobre|[01] ?(?:-|to|a|bis|tot)))\s*\d+$"
+)
 
 # For each meaning, the concepts that name it, best first. Their order within a name is free.
 _NAMES = {
@@ -137,12 +143,7 @@ def squash(name: str) -> str:
 @lru_cache(maxsize=4096)
 def concepts(name: str) -> frozenset[str]:
     """What the words of a column's name stand for; nothing, if one of them is unknown."""
-    # Asides such as "(out of 10)" and "/5" say how the values are written, not what they are.
-    bare = re.sub(
-        r"/0/|\(.*?\)|\[.*?\]|(?:/|\b(?:out of|sur|von|su|de|van|sobre|[01] ?(?:-|to)))\s*\d+$",
-        "",
-        fold(name[:_LONGEST_NAME]).replace("_", " "),
-    )
+    bare = _ASIDE.sub("", fold(name[:_LONGEST_NAME]).replace("_", " "))
     found = {_CONCEPTS[word] for word in _split(squash(bare))} - {""}
     if "appraisal" in found and found & {"comment", "review"}:  # "Note des commentaires"
         return frozenset({"review", "rating"} | found - {"appraisal", "comment"})

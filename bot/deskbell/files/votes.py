@@ -2,21 +2,31 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from pathlib import Path
 
 from msgspec import Struct
 
 from deskbell.errors import FileError
-from deskbell.files.cells import as_text, label
+from deskbell.files.cells import as_text, label, plain_name
 from deskbell.files.cleaning import fold
 from deskbell.files.formats import naming, open_records
 from deskbell.files.records import Record, shown
 from deskbell.files.vocabulary import rank
 
-_UP = "up upvote thumbsup +1 1 + yes y true useful 👍 oui ja si sim"
-_DOWN = "down downvote thumbsdown -1 0 - no n false notuseful useless 👎 non nein nee nao"
+# A spreadsheet writes TRUE and FALSE in its own language.
+_UP = (
+    "up upvote thumbsup +1 1 + yes y useful 👍 oui ja si sim "
+    "true vrai wahr verdadero vero waar verdadeiro"
+)
+_DOWN = (
+    "down downvote thumbsdown -1 0 - no n notuseful useless 👎 non nein nee nao "
+    "false faux falsch falso onwaar"
+)
 _VOTES = dict.fromkeys(_UP.split(), True) | dict.fromkeys(_DOWN.split(), False)
-_DECORATION = re.compile(r"[\s_:\ufe0f🏻-🏿]|(?<=[a-z])[-.!]")
+_DECORATION = re.compile(r"[\s_:\ufe0f🏻-🏿]|(?<=[a-z])[-.!]|(?<=\d)[.,]0+$")
+_NEEDED = ("hotel", "id", "vote")
+_SHAPE = "a vote needs the columns hotel, id and vote"
 
 
 class VoteRow(Struct, frozen=True):
@@ -31,20 +41,50 @@ def read_votes(path: Path) -> list[VoteRow]:
     path = Path(path)
     with naming(path):
         records = open_records(path)
-        return [_vote(record, f"{records.unit} {n}") for n, record in records.read(Counter())]
+        for meaning in _NEEDED:
+            if records.header and not _column(records.header, meaning):
+                raise FileError(f"no column is called {meaning}; {_SHAPE}")
+        spellings: dict[str, str] = {}
+        votes = [
+            _vote(row, f"{records.unit} {number}", spellings)
+            for number, row in records.read(Counter())
+        ]
+        _refuse_abstentions(spellings)
+        return votes
 
 
-def _vote(record: Record, where: str) -> VoteRow:
-    hotel, review, vote = (_cell(record, meaning) for meaning in ("hotel", "id", "vote"))
-    if not (hotel and review and vote):
-        missing = "hotel" if not hotel else "id" if not review else "vote"
-        raise FileError(f"{where} has no {missing}; a vote needs the columns hotel, id and vote")
-    spelling = _DECORATION.sub("", fold(vote))
+def _vote(record: Record, where: str, spellings: dict[str, str]) -> VoteRow:
+    """Notes in `spellings` where each way of writing a vote was first met."""
+    hotel, review, vote, voter = (
+        as_text(record.get(_column(tuple(record), meaning))) for meaning in (*_NEEDED, "voter")
+    )
+    hotel, review, vote = needed = plain_name(hotel), label(review) or "", vote.strip()
+    if not all(needed):
+        raise FileError(f"{where} has no {_NEEDED[needed.index('')]}; {_SHAPE}")
+    spelling = re.sub("[−–]", "-", _DECORATION.sub("", fold(vote)))
     if spelling not in _VOTES:
         raise FileError(f"the vote {shown(vote)} ({where}) is neither up nor down")
-    return VoteRow(hotel, review, _VOTES[spelling], _cell(record, "voter"))
+    spellings.setdefault(spelling, where)
+    return VoteRow(hotel, review, _VOTES[spelling], plain_name(voter) or None)
 
 
-def _cell(record: Record, meaning: str) -> str | None:
-    ranked = [(fit, name) for name in record if (fit := rank(name, meaning)) is not None]
-    return label(as_text(record[min(ranked)[1]])) if ranked else None
+def _refuse_abstentions(spellings: dict[str, str]) -> None:
+    """A dash or a 0 is down only in a file that has no other way to say so."""
+    downs = [spelling for spelling in spellings if not _VOTES[spelling]]
+    for sign in downs:
+        if (sign == "0" and len(downs) > 1) or (sign == "-" and "+" not in spellings):
+            raise FileError(
+                f"the vote {shown(sign)} ({spellings[sign]}) could be down or no vote; write down, "
+                "or remove the row"
+            )
+
+
+@lru_cache(maxsize=64)
+def _column(names: tuple[str, ...], meaning: str) -> str:
+    ranks = {name: fit for name in names if (fit := rank(name, meaning)) is not None}
+    best = [name for name, fit in ranks.items() if fit == min(ranks.values())]
+    if len(best) > 1:
+        raise FileError(
+            f"both {shown(best[0])} and {shown(best[1])} could be the {meaning}; remove one"
+        )
+    return best[0] if best else ""

@@ -7,6 +7,7 @@ from typing import TextIO
 
 # Leading apostrophes count too, so that a value which looks escaped survives the round trip.
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[-=+@－＝＋＠])")
+_LITERAL = re.compile(r'="([^"]*)"')
 
 
 def write_csv(stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -17,7 +18,9 @@ def write_csv(stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[obj
 
 
 def unescape(cell: str) -> str:
-    """Take off the apostrophe that keeps a cell from running as a formula."""
+    """Take off what keeps a cell from running as a formula, or ="007" from becoming 7."""
+    if literal := _LITERAL.fullmatch(cell):
+        return literal[1]
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 

@@ -1,5 +1,7 @@
+import io
 import json
 
+import openpyxl
 import pytest
 
 from deskbell.files import Hints, open_reviews
@@ -22,3 +24,20 @@ def opened(tmp_path):
 @pytest.fixture
 def read(opened):
     return lambda *args, **hints: list(opened(*args, **hints))
+
+
+@pytest.fixture
+def workbook():
+    """The bytes of a workbook with these sheets. `then` may change each sheet before saving."""
+
+    def save(then=lambda sheet: None, **sheets):
+        book = openpyxl.Workbook()
+        for title, rows in sheets.items():
+            sheet = book.create_sheet(title)
+            for row in rows:
+                sheet.append(row)
+            then(sheet)
+        book.save(stream := io.BytesIO())
+        return stream.getvalue()
+
+    return save

@@ -1,23 +1,11 @@
 import gzip
-import io
 import json
 from pathlib import Path
 
-import openpyxl
 import pytest
 
 from deskbell.errors import FileError
 from deskbell.files import is_review_file, limits, open_reviews
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(stream := io.BytesIO())
-    return stream.getvalue()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -43,7 +31,14 @@ def test_resavings_read_alike(opened, encoding, separator, end):
     assert file.skipped == {"repeated header": 1, "total or footnote": 1}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("offset", [-1, 0, 1])
+def test_an_accent_may_lie_across_two_blocks(read, offset):
+    start = "Review\n" + "A quiet room\n" * 5000
+    text = "a" * (2**16 - 1 + offset - len(start)) + "é"
+    assert read(f"{start}{text}\n{'Très calme' * 9000}")[-2].text == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le", "utf-16-be"])
 def test_the_first_accent_may_come_late(read, encoding):
     content = (
         "Rating,Review\n" + "4,A quiet room and a good bed\n" * 9000 + "2,The café wasn’t open\n"
@@ -56,21 +51,59 @@ def test_rows_that_only_resemble_headers_and_totals_are_reviews(read):
     assert read("Hotel,Rating\nMedia Hotel,4\n")[0].hotel == "Media Hotel"
 
 
+@pytest.mark.parametrize(
+    "footer",
+    ["Note moyenne;3,5", "Total général;7", "Gesamtergebnis;7", "Mittelwert;3,5", ";3,333333"],
+)
+def test_totals_in_other_languages_are_not_reviews(opened, footer):
+    file = opened(f"Hotel;Note\nElm;4\nElm;3\n{footer}\n")
+    assert [(review.hotel, review.stars) for review in file] == [("Elm", 4), ("Elm", 3)]
+    assert file.skipped == {"total or footnote": 1}
+
+
+def test_a_total_under_the_reviews_does_not_double_the_scale(read):
+    assert [r.stars for r in read("Review,Rating\nAverage,3\nFine,5\nTotal,8\n")] == [3, 5]
+
+
+def test_a_second_table_may_order_its_columns_anew(read):
+    reviews = read("Hotel,Review\nElm,Loud\n\nReview,Hotel\nCalm,Ash\n")
+    assert [(r.hotel, r.text) for r in reviews] == [("Elm", "Loud"), ("Ash", "Calm")]
+
+
+def test_an_id_guarded_from_excel_is_read_bare(read):
+    assert read('id,text\n="007",Loud\n')[0].id == "007"
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        ('"Rating,Review"\n"4,Fine"\n', 1),
+        ("Review,Hotel;\nLoud; dirty,Elm\nFine,Elm;\n", 1),
+        ('Guest,Review\nAna,Fine\n"Sam,""Loud, dirty"""\n', 3),
+    ],
+)
+def test_a_file_saved_as_one_column_is_refused(opened, content, line):
+    with pytest.raises(FileError, match=f"line {line} is all in one cell"):
+        opened(content)
+
+
+def test_json_is_held_to_the_limits(read, monkeypatch):
+    row = {"text": "Loud"} | {f"k{n}": 1 for n in range(limits.COLUMNS.most - 1)}
+    assert len(read([row])) == 1
+    for rows in [row | {"more": 1}], [row, {"more": 1}]:
+        with pytest.raises(FileError, match="2,000 columns or keys"):
+            read(rows)
+    monkeypatch.setattr(limits, "VALUES", limits.VALUES._replace(most=100))
+    with pytest.raises(FileError, match="100 cells or values"):
+        read(json.dumps([{}] * 100), "r.json")
+
+
+def test_a_deep_list_within_a_text_is_not_followed(read):
+    assert read('{"text": ["Loud", ' + "[" * 800 + "]" * 801 + "}", "r.jsonl")[0].text == "Loud"
+
+
 def test_unquoted_tabs_keep_a_guests_quotes(read):
     assert read('Rating\tReview\n2\t"Quiet" it was not\n')[0].text == '"Quiet" it was not'
-
-
-def test_sheets_with_the_same_columns_are_all_read(opened):
-    file = opened(
-        workbook(
-            Summary=[["Hotel", "Rating"], ["Elm", 4.2]],
-            March=[["Hotel", "Rating", "Review"], ["Elm", 4, "Calm", "ring back"]],
-            April=[["REVIEW", "HOTEL", "RATING"], ["Loud", "Elm", 2]],
-        ),
-        "r.xlsx",
-    )
-    assert [(r.stars, r.text) for r in file] == [(4, "Calm"), (2, "Loud")]
-    assert file.skipped == {"on sheet 'Summary', which has other columns": 2}
 
 
 @pytest.mark.parametrize("indent", [None, 2])
@@ -101,7 +134,11 @@ BAD = {
     "under both 'Elm' and 'Ash'": ("r.json", '{"Elm": [{"text": "a"}], "Ash": [{"text": "b"}]}'),
     "nested over the limit": ("r.json", "[" * 100_000),
     "limit of 20 levels": ("r.jsonl", '{"a":' * 50 + "1" + "}" * 50),
-    "limit of 100,000 characters": ("r.csv", "Review\n" + "a" * (limits.REVIEW_CHARACTERS + 1)),
+    "limit of 100,000 characters": ("r.csv", "Review\n" + "a" * (limits.FIELD_CHARACTERS.most + 1)),
+    "review at line 2 is over": ("r.csv", "Review,Hotel\nLoud," + "a" * 100_001),
+    "limit of 2,000 columns": ("r.csv", "Rating,Review\n4,Loud" + "," * 2_000),
+    "this is rich text": ("r.csv", "{\\rtf1\\ansi Guest,Review\\\nAna,Loud\\\n}"),
+    "this is a web page": ("r.xls", "<html><table><tr><td>Review</td></tr></table>"),
     "gzip file is damaged": ("r.csv.gz", gzip.compress(b"Review\nLoud\n")[:-9]),
     "unpacks to over the limit": ("r.csv.gz", gzip.compress(b"\n" * 21 * limits.MB)),
     "damaged or cut short": ("r.xlsx", b"PK\x03\x04 and no more"),

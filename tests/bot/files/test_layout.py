@@ -102,3 +102,14 @@ def test_an_original_filled_only_where_translated_loses_no_text(read):
 def test_a_key_first_seen_late_is_read(read):
     reviews = read([{"stars": 5}] * 1200 + [{"text": "Loud", "rating": 3, "scale": 10}])
     assert (reviews[-1].text, reviews[-1].stars) == ("Loud", 1.5)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Horodateur", "Zeitstempel", "Marca temporal", "Informazioni cronologiche", "Tijdstempel",
+        "Carimbo de data/hora",
+    ],
+)  # fmt: skip
+def test_a_forms_timestamp_is_the_date(read, name):
+    assert read(f"{name},Review\n14/03/2026 10:00:00,Loud\n")[0].date.day == 14

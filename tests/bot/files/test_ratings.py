@@ -13,6 +13,8 @@ def column(*values, name="Rating"):
         ("8,5", 4.25, 10), ("4/5", 4, 5), ("3 / 10", 1.5, 10), ("4.0 of 5 bubbles", 4, 5),
         ("4 stars out of 5", 4, 5), ("8 sur 10", 4, 10), ("3 Sterne", 3, 5), ("★★★★☆", 4, 5),
         ("Four", 4, 5), ("80%", 4, 100), ("0/10", 0, 10), ("N/A", None, None), ("", None, None),
+        ("★★★★☆☆☆☆☆☆", 2, 10), ("4 van de 5", 4, 5), ("8 puntos", 4, 10), ("#NV", None, None),
+        ("k.A.", None, None),
     ],
 )  # fmt: skip
 def test_spellings(read, written, stars, scale):
@@ -29,6 +31,10 @@ def test_spellings(read, written, stars, scale):
         (column(10, 40, name="bubble_rating"), 50),
         (column(2, 4, name="Score (out of 10)"), 10),
         (column(2, 4, name="Rating 1-10"), 10),
+        (column(2, 7, name="Rating (1-7)"), 7),
+        (column(2, 4, name="Note /4"), 4),
+        (column(2, 4, name="Nota 1 a 10"), 10),
+        (column(5, 40, name="Score (%)"), 100),
         ("Reservation number,Positive review,Review score\n1,View,3\n", 10),
     ],
 )
@@ -38,7 +44,13 @@ def test_scale_comes_from_values_header_or_provider(opened, content, scale):
 
 @pytest.mark.parametrize(
     "content",
-    [column(4, 15), column(*[4, 5] * 20, 6), "Source,Rating\nBooking.com,4\nGoogle,5\n"],
+    [
+        column(0.8, 1),
+        column(1, 6, name="Note (1-6)"),
+        column(4, 15),
+        column(*[4, 5] * 20, 6),
+        "Source,Rating\nBooking.com,4\nGoogle,5\n",
+    ],
 )
 def test_an_open_scale_is_refused_until_given(opened, content):
     with pytest.raises(FileError, match="--scale"):
@@ -79,3 +91,11 @@ def test_zero_is_no_rating_and_is_counted(opened):
     file = opened(column(0, 4))
     assert [r.stars for r in file] == [r.stars for r in file] == [None, 4]
     assert file.skipped == {"rating of 0 left blank": 1}
+
+
+@pytest.mark.parametrize(
+    "content", [column("04-May"), column("08. Mai", "07. Mai", 9, name="Bewertung"), column(46150)]
+)
+def test_a_rating_that_became_a_date_is_refused_as_such(opened, content):
+    with pytest.raises(FileError, match="turned it into a date"):
+        opened(content)

@@ -116,3 +116,18 @@ def test_a_file_changed_after_opening_gives_no_review(opened):
     file.path.write_text('{"text": "Loud"}\n{"te')
     with pytest.raises(FileError, match="changed"):
         next(iter(file))
+
+
+def test_ids_that_excel_rounded_do_not_merge_reviews_of_the_own_shape(read):
+    assert [r.id for r in read("id,text\n1.34E+18,a\n1.34E+18,b\n1E+18,c\n")] == [None] * 3
+
+
+def test_a_spreadsheets_errors_and_blanks_are_no_hotel_or_review(opened):
+    file = opened("Hotel,Rating,Review\n#REF!,2,#NAME?\nN/A,3,#¿NOMBRE?\n\u200eElm,1,#AWFUL!\n")
+    assert [(r.hotel, r.text) for r in file] == [(None, ""), (None, ""), ("Elm", "#AWFUL!")]
+    assert file.skipped == {"unusable hotel left blank": 1, "unusable text left blank": 2}
+    assert not file.names_hotels
+
+
+def test_a_guest_may_be_called_nat(read):
+    assert [r.author for r in read("Guest,Review\nNat,a\nNaT,b\n")] == ["Nat", None]
