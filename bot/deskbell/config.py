@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 from typing import Annotated
+from unicodedata import category
 
 from platformdirs import user_data_path
 from pydantic import (
@@ -18,14 +19,14 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from deskbell import env_file
 from deskbell.errors import SettingsError
 
-# What comes along when a value is copied from a document. Docker keeps even straight quotes.
-_INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _QUOTED = re.compile(r"""\A["'`“”„‘’«](.*)["'`“”‘’»]\Z""")
 
 
 def _unwrapped(value: object) -> object:
+    """Without what comes along from a document, or the straight quotes that Docker leaves on."""
     if isinstance(value, str):
-        return _QUOTED.sub(r"\1", _INVISIBLE.sub("", value).strip()).strip()
+        visible = "".join(character for character in value if category(character) != "Cf")
+        return _QUOTED.sub(r"\1", visible.strip()).strip()
     return value
 
 

@@ -92,7 +92,7 @@ def is_missing(text: str) -> bool:
 
 
 def is_formula_error(text: str) -> bool:
-    return len(text) < 12 and bool(_FORMULA_ERROR.fullmatch(text))
+    return bool(_FORMULA_ERROR.fullmatch(text))
 
 
 def is_placeholder(text: str, *, answer: bool = False) -> bool:

@@ -106,9 +106,11 @@ def _text(path: Path, encoding: str) -> IO[str]:
 
 
 def _lines(path: Path, encoding: str) -> Iterator[str]:
+    longest = limits.LINE_CHARACTERS.most
     with _text(path, encoding) as text:
-        while line := text.readline(limits.LINE_CHARACTERS.most + 1):
-            limits.LINE_CHARACTERS.check(len(line))
+        while line := text.readline(longest + 1):
+            if len(line) > longest:
+                raise limits.LINE_CHARACTERS.error()
             yield line
 
 

@@ -63,7 +63,8 @@ class RowReader:
             value = record.get(column)
             if value is None or not (text := value if type(value) is str else cells.as_text(value)):
                 continue
-            if not is_formula_error(text) and (parsed := read(text)) is not None:
+            spoilt = text[0] in "#E" and is_formula_error(text)
+            if not spoilt and (parsed := read(text)) is not None:
                 fields[meaning] = parsed
             elif text.strip() and not is_missing(text):
                 self._skipped[f"unusable {meaning} left blank"] += 1

@@ -77,20 +77,20 @@ def survey(records: Records, hints: Hints) -> Survey:
 
 def _check(records: Records, sample: Sample, columns: dict[str, str], hints: Hints) -> Survey:
     date, hotel = columns.get("date"), columns.get("hotel")
-    words = {columns[meaning] for meaning in _WORDS if meaning in columns}
-    chosen, longest = list(columns.values()), limits.FIELD_CHARACTERS
+    words = [columns[meaning] for meaning in _WORDS if meaning in columns]
+    chosen, longest = list(columns.values()), limits.FIELD_CHARACTERS.most
     order = DateOrder(date or "")
     ratings = {name: RatingScale(name) for name in _rating_columns(sample, columns, hints)}
     unit, rows, unnamed, skipped = records.unit, 0, False, Counter[str]()
     for number, record in records.read(skipped):
         rows += 1
         get = record.get
-        filled = False
-        for name in chosen:
-            if value := get(name):
-                filled = filled or name in words
-                if len(value if type(value) is str else as_text(value)) > longest.most:
-                    raise longest.error(f"{unit} {number}")
+        filled = any(map(get, words))
+        for value in map(get, chosen):
+            if type(value) is list:
+                value = as_text(value)
+            if type(value) is str and len(value) > longest:
+                raise limits.FIELD_CHARACTERS.error(f"{unit} {number}")
         if date and (value := get(date)):
             order.add(as_text(value), unit, number)
         for name, seen in ratings.items():
