@@ -4,6 +4,8 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
+from itertools import tee
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +16,9 @@ from deskbell_analysis.labels import MARKS, REMARKS, Field
 from deskbell_analysis.language import detect_language, foreign_language
 from deskbell_analysis.sentences import sentence_spans
 from deskbell_analysis.tagger.decode import Place, joint_mentions, thesis_mentions
-from deskbell_analysis.tagger.folder import SHIPPED_FOLDER, model_configs, model_version
+from deskbell_analysis.tagger.folder import ModelConfig, models_in_use, version_of
 from deskbell_analysis.tagger.model import Model, Scores
-from deskbell_analysis.types import Mark, Reading, Review, Sentence
+from deskbell_analysis.types import Mark, Reading, ReadReview, Review, Sentence
 
 CHUNK_CHARACTERS = 60_000
 # Fainter marks are dropped; the verdict decides how sure the rest must be.
@@ -39,14 +41,12 @@ class _Plan:
 class Reader:
     """Turns reviews into readings, with the shipped models or those in `folder`."""
 
-    def __init__(self, folder: Path | None = None, *, cores: int | None = None) -> None:
-        folder = folder or SHIPPED_FOLDER
-        self.version = model_version(folder)
+    def __init__(self, folder: Path | str | None = None, *, cores: int | None = None) -> None:
+        configs = models_in_use(Path(folder) if folder else None)
+        self.version = version_of(configs)
         self._cores = cores or cpu_count()
-        self._joint = _by_language(folder, "joint")
-        self._thesis = _by_language(folder, "thesis")
-        if not self._joint:  # The thesis's tagger finds terms, and has no say on noteworthiness.
-            self._joint = _by_language(SHIPPED_FOLDER, "joint")
+        self._joint = _by_language(configs, "joint")
+        self._thesis = _by_language(configs, "thesis")
 
     @property
     def languages(self) -> frozenset[str]:
@@ -62,6 +62,11 @@ class Reader:
                     yield from running.popleft().result()
             while running:
                 yield from running.popleft().result()
+
+    def pair(self, reviews: Iterable[Review]) -> Iterator[ReadReview]:
+        """As `read`, with each reading beside its review."""
+        reviews, again = tee(reviews)
+        return map(ReadReview, reviews, self.read(again))
 
     def _read_chunk(self, reviews: Sequence[Review]) -> list[Reading]:
         plans = [self._plan(review) for review in reviews]
@@ -89,14 +94,22 @@ class Reader:
         return _Plan(review, language, understood, read_as, places)
 
 
+def read_reviews(reviews: Iterable[Review]) -> list[ReadReview]:
+    """With the shipped models, which are loaded once. `Reader` streams, and takes other models."""
+    return list(_shipped_reader().pair(reviews))
+
+
+_shipped_reader = cache(Reader)
+
+
 def _other_languages(places: Sequence[Place]) -> list[tuple[str, int]]:
     """The language and length of each sentence that is clearly not English."""
     found = ((foreign_language(place.text), len(place.text)) for place in places)
     return [(language, length) for language, length in found if language]
 
 
-def _by_language(folder: Path, heads: str) -> dict[str, Model]:
-    models = [Model(*found) for found in model_configs(folder).items() if found[1].heads == heads]
+def _by_language(configs: dict[Path, ModelConfig], heads: str) -> dict[str, Model]:
+    models = [Model(*found) for found in configs.items() if found[1].heads == heads]
     return {language: model for model in models for language in model.config.languages}
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from heapq import merge
 
 from sentencex import get_sentence_boundaries
 
@@ -12,6 +13,9 @@ LONGEST_PIECE = 200
 _UNSPACED_BREAK = re.compile(
     r"[\r\n\u2028\u2029]+|(?<=[^\W\d_]{3}[.!?])(?=[^\W\d_]{2}|I\b)(?!(?:com|net|org|co|html?)\b)"
 )
+
+# The numbers of a list typed on one line: "1. Small bed 2. Dirty windows".
+_ITEM_NUMBER = re.compile(r"(?<!\S)(\d\d?)[.)](?:\s+|(?=[^\W\d]))")
 
 # Places to cut a run-on sentence, best first. Cutting before a word that opens a clause keeps
 # "the bathroom" with "was dirty".
@@ -40,10 +44,19 @@ def sentence_spans(text: str, language: str = "en") -> Iterator[tuple[int, int]]
 
 def _lines(text: str) -> Iterator[tuple[int, int]]:
     start = 0
-    for gap in _UNSPACED_BREAK.finditer(text):
-        yield start, gap.start()
-        start = gap.end()
+    for gap in merge(_UNSPACED_BREAK.finditer(text), _item_numbers(text), key=re.Match.start):
+        yield start, max(start, gap.start())
+        start = max(start, gap.end())
     yield start, len(text)
+
+
+def _item_numbers(text: str) -> list[re.Match[str]]:
+    """Only those that count up from one, as a sentence may end in a number too."""
+    found: list[re.Match[str]] = []
+    for number in _ITEM_NUMBER.finditer(text):
+        if int(number[1]) == len(found) + 1:
+            found.append(number)
+    return found if len(found) > 1 else []
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -55,9 +55,14 @@ def topic_name(topic: str) -> str:
     return _NAMES[topic][0]
 
 
+def topic_label(topic: str) -> str:
+    """The topic as an entry in a list."""
+    return topic_name(topic).removeprefix("the ")
+
+
 def topic_title(topic: str) -> str:
     """The topic as a heading or a chart label."""
-    return topic_name(topic).removeprefix("the ").capitalize()
+    return topic_label(topic).capitalize()
 
 
 def _squeeze(words: str) -> str:
@@ -71,5 +76,8 @@ _TOPIC_OF_NAME = {
 
 def find_topic(typed: str) -> str | None:
     """The topic that a manager means by "air con", "A/C" or "breakfst"."""
-    closest = get_close_matches(_squeeze(typed), _TOPIC_OF_NAME, n=1, cutoff=0.85)
+    wanted = _squeeze(typed)
+    # A slip of the finger is a letter or two. "Oak breakfast" is somebody else's breakfast.
+    names = [name for name in _TOPIC_OF_NAME if abs(len(name) - len(wanted)) <= 2]
+    closest = get_close_matches(wanted, names, n=1, cutoff=0.85)
     return _TOPIC_OF_NAME[closest[0]] if closest else None

@@ -1,6 +1,6 @@
 """A review, what the tagger reads in it, and the verdict on it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -99,6 +99,10 @@ class Reading(Struct, frozen=True, kw_only=True, gc=False):
     # For each of labels.REMARKS, the expected number of sentences that are one.
     remarks: tuple[float, float, float] = (0.0, 0.0, 0.0)
 
+    def surest_marks(self, kinds: Collection[str]) -> list[Mark]:
+        marks = (mark for mark in self.marks if mark.kind in kinds)
+        return sorted(marks, key=lambda mark: -mark.confidence)
+
 
 class ReadReview(NamedTuple):
     review: Review
@@ -111,14 +115,21 @@ class ReadReview(NamedTuple):
 class Reason(Struct, frozen=True):
     """Why a review matters, and the guest's sentence that shows it.
 
-    The kind is an incident, a remark (complaint, suggestion, delight), or else `risk`,
-    `rating`, `negative`, `detail`, `praise` or `remark`.
+    `noteworthy.wording` has the kinds, and the words for each.
     """
 
     kind: str
     quote: str | None
     topic: str | None = None
     names: tuple[str, ...] = ()  # of the staff who are praised
+    more_topics: tuple[str, ...] = ()  # of a sentence that speaks of several
+    guessed: bool = False  # the topic is only the likeliest
+
+
+def topics_of(reasons: Sequence[Reason]) -> list[str]:
+    """The sure ones or, if there are none, the first guess."""
+    sure = (t for r in reasons if r.topic and not r.guessed for t in (r.topic, *r.more_topics))
+    return list(dict.fromkeys(sure)) or [r.topic for r in reasons if r.topic][:1]
 
 
 class Verdict(Struct, frozen=True, kw_only=True):
@@ -129,6 +140,20 @@ class Verdict(Struct, frozen=True, kw_only=True):
     score: float
     reasons: tuple[Reason, ...]
     incidents: tuple[Reason, ...]
+
+    @property
+    def every_reason(self) -> tuple[Reason, ...]:
+        return *self.incidents, *self.reasons
+
+    @property
+    def quote(self) -> str | None:
+        """The one sentence that shows best why."""
+        return next((reason.quote for reason in self.every_reason if reason.quote), None)
+
+    @property
+    def faulted(self) -> list[str]:
+        """The topics of its complaints and suggestions."""
+        return topics_of([reason for reason in self.reasons if reason.kind != "delight"])
 
     @property
     def praise(self) -> bool:

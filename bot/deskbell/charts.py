@@ -65,7 +65,7 @@ def comparison_chart(comparison: Comparison) -> bytes:
     """The topics with the widest gaps from the rivals', those that passed the test first."""
     panels = {"Complaints": _rows(comparison, True), "Praise": _rows(comparison, False)}
     shown = {title: rows[:MOST_TOPICS] for title, rows in panels.items()}
-    notes = ["◆ marks a clear gap, which passed a statistical test. The others may be chance."]
+    notes = ["◆ marks a clear gap, too large to be chance. The others may be chance."]
     if not comparison.enough:
         notes = ["Too few comparable reviews to test: any gap may be chance."]
     if hidden := sum(row.passed for rows in panels.values() for row in rows[MOST_TOPICS:]):
@@ -129,15 +129,15 @@ def trend_chart(hotel_name: str, topic: str, months: Sequence[Month]) -> bytes:
         return _png(figure)
 
 
-def rating_chart(series: Mapping[str, Sequence[tuple[date, float]]]) -> bytes:
-    """Mean stars by month, for the hotel and then for "Rivals"."""
-    points = {name: {_number(day): stars for day, stars in own} for name, own in series.items()}
+def rating_chart(series: Mapping[str, Sequence[tuple[date, float, int]]], scale: int) -> bytes:
+    """Mean stars by month, shown out of `scale`, for the hotel and then for "Rivals"."""
+    points = {name: {_number(day): stars for day, stars, _ in own} for name, own in series.items()}
     span = _span([number for own in points.values() for number in own])
     lowest = min((stars for own in points.values() for stars in own.values()), default=1)
     notes = ["A month with few reviews can swing widely."]
     if any(len(own) < len(_span(list(own))) for own in points.values()):
         notes.append("A break means no ratings.")
-    with _page("Average rating by month", "Stars out of 5", notes, 3.6) as figure:
+    with _page("Average rating by month", f"Out of {scale}", notes, 3.6) as figure:
         axes = figure.subplots()
         for name, own in points.items():
             look = _RIVALS_LINE if name == RIVALS else _BLUE_LINE
@@ -148,6 +148,7 @@ def rating_chart(series: Mapping[str, Sequence[tuple[date, float]]]) -> bytes:
         # At least a star and a half, so that a tenth of one never looks like a collapse.
         axes.set_ylim(min(3.5, floor(2 * lowest - 0.2) / 2), 5)
         axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 5, 10]))
+        axes.yaxis.set_major_formatter(lambda stars, _: f"{stars * scale / 5:.1f}")
         axes.grid(axis="y")
         _time_axis(axes, span)
         return _png(figure)
@@ -174,7 +175,9 @@ def _paired_bars(axes: Axes, rows: Sequence[_Row]) -> None:
     for shift, colour, shares in sides:
         places = [place + shift for place in range(len(rows))]
         bars = axes.barh(places, [s.fraction for s in shares], 0.38, color=colour)
-        axes.bar_label(bars, [_percent(share) for share in shares], padding=4, fontsize=13)
+        axes.bar_label(
+            bars, [s.percent if s.of else "no reviews" for s in shares], padding=4, fontsize=13
+        )
     names = [textwrap.fill("◆ " * row.passed + topic_title(row.topic), 18) for row in rows]
     axes.set_yticks(range(len(rows)), names, linespacing=1)
     for label, row in zip(axes.get_yticklabels(), rows, strict=True):
@@ -184,12 +187,6 @@ def _paired_bars(axes: Axes, rows: Sequence[_Row]) -> None:
     axes.set(ylim=(max(len(rows), 1) - 0.5, -0.5), xticks=[])
     axes.spines["bottom"].set_visible(False)
     axes.tick_params(length=0, pad=8)
-
-
-def _percent(share: Share) -> str:
-    if not share.of:
-        return "no reviews"
-    return "<1%" if 0 < share.fraction < 0.01 else f"{share.fraction:.0%}"
 
 
 def _share_line(

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from deskbell.config import Settings
 from deskbell.domain import utc_now
 from deskbell.store.database import Database
-from deskbell_analysis.tagger.folder import SHIPPED_FOLDER, model_version
+from deskbell_analysis.tagger.folder import models_in_use, version_of
 
 if TYPE_CHECKING:
     from deskbell_analysis.reader import Reader
@@ -30,7 +30,7 @@ class Desk:
 
     @cached_property
     def model_version(self) -> str:
-        return model_version(self.settings.model or SHIPPED_FOLDER)
+        return version_of(models_in_use(self.settings.model))
 
     @cached_property
     def reader(self) -> "Reader":

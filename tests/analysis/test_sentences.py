@@ -20,6 +20,18 @@ def test_sentences_end_with_or_without_a_space(sentences, gap):
     assert [text[start:end] for start, end in sentence_spans(text)] == sentences
 
 
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        ("1. Small bed 2. Dirty windows 3.No soap", ["Small bed", "Dirty windows", "No soap"]),
+        ("Sadly: 1) thin walls 2) no lift", ["Sadly:", "thin walls", "no lift"]),
+        ("We were on floor 2. It was loud.", ["We were on floor 2.", "It was loud."]),
+    ],
+)
+def test_a_numbered_list_on_one_line_is_read_item_by_item(text, sentences):
+    assert [text[start:end] for start, end in sentence_spans(text)] == sentences
+
+
 @given(
     st.lists(st.text(max_size=20) | st.sampled_from(["word " * 90, "x" * 500, ". ", "\n"])).map(
         "".join
@@ -35,7 +47,8 @@ def test_no_letter_is_lost_or_read_twice(text):
 @pytest.mark.parametrize(
     ("typed", "topic"),
     [("air con", "climate"), ("A/C", "climate"), ("Wi-Fi", "wifi"), ("elevators", "lift"),
-     ("breakfst", "breakfast"), ("check in", "checkin"), ("Elm", None), ("", None)],
+     ("breakfst", "breakfast"), ("check in", "checkin"), ("Elm", None), ("", None),
+     ("Oak breakfast", None)],
 )  # fmt: skip
 def test_topics_are_found_by_the_names_that_people_use(typed, topic):
     assert find_topic(typed) == topic

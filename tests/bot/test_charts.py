@@ -75,7 +75,7 @@ def test_only_a_gap_that_passed_for_the_whole_topic_is_marked(drawn):
     assert topics(complaints) == ["◆ Noise", "Staff"]
     assert topics(praise) == ["Staff", "Noise"]
     assert [bar.get_width() for bar in complaints.patches] == [0.3, 0.05, 0.004, 0.04]
-    assert [text.get_text() for text in complaints.texts] == ["30%", "5%", "<1%", "4%"]
+    assert [text.get_text() for text in complaints.texts] == ["30%", "5%", "0.4%", "4%"]
 
 
 def test_clear_gaps_that_do_not_fit_are_owned_up_to(drawn):
@@ -125,16 +125,21 @@ def test_a_placeholder_date_does_not_squash_the_rest(drawn):
 
 @pytest.mark.parametrize("stars", [0.5, 3.5, 5.0])
 def test_a_single_rating_is_a_visible_point(drawn, stars):
-    (axes,) = drawn(rating_chart, {"Elm": [(MAY, stars)]}).axes
+    (axes,) = drawn(rating_chart, {"Elm": [(MAY, stars, 1)]}, 5).axes
     low, high = axes.get_ylim()
     assert 0 <= low < stars <= high == 5
     assert axes.lines[0].get_marker() == "o"
     assert [label.get_text() for label in axes.get_xticklabels()] == ["May\n2026"]
 
 
+def test_ratings_are_labelled_out_of_ten_for_a_hotel_that_is_rated_so(drawn):
+    (axes,) = drawn(rating_chart, {"Elm": [(MAY, 4, 1)]}, 10).axes
+    assert axes.get_yticklabels()[-1].get_text() == "10.0"
+
+
 def test_rivals_keep_their_look_when_the_hotel_has_no_ratings(drawn):
-    both = drawn(rating_chart, {"Elm": [(MAY, 4)], "Rivals": [(MAY, 3)]}).axes[0].lines
-    (alone,) = drawn(rating_chart, {"Rivals": [(MAY, 3)]}).axes[0].lines
+    both = drawn(rating_chart, {"Elm": [(MAY, 4, 1)], "Rivals": [(MAY, 3, 1)]}, 5).axes[0].lines
+    (alone,) = drawn(rating_chart, {"Rivals": [(MAY, 3, 1)]}, 5).axes[0].lines
     assert alone.get_color() == both[1].get_color() != both[0].get_color()
 
 
@@ -148,7 +153,7 @@ def test_rivals_keep_their_look_when_the_hotel_has_no_ratings(drawn):
     ],
 )
 def test_names_are_drawn_as_plain_text(drawn, name, shown):
-    assert shown in words(drawn(rating_chart, {name: [(MAY, 4)]}))
+    assert shown in words(drawn(rating_chart, {name: [(MAY, 4, 1)]}, 5))
 
 
 @settings(max_examples=8)
@@ -164,8 +169,8 @@ def test_any_name_and_any_months_make_a_picture(name, months):
 
 
 def test_threads_get_the_pictures_that_they_would_get_alone():
-    series = [{f"${n}^$": [(MAY, n)]} for n in range(1, 5)]
-    alone = [rating_chart(each) for each in series]
+    series = [{f"${n}^$": [(MAY, n, 1)]} for n in range(1, 5)]
+    alone = [rating_chart(each, 5) for each in series]
     with matplotlib.rc_context({"font.size": 5}), ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(rating_chart, series)) == alone
+        assert list(pool.map(rating_chart, series, [5] * 4)) == alone
         assert matplotlib.rcParams["font.size"] == 5

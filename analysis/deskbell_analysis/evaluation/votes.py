@@ -8,7 +8,8 @@ from statistics import fmean
 from deskbell_analysis.evaluation.metrics import Scores
 from deskbell_analysis.evaluation.noteworthy import Labelled
 from deskbell_analysis.noteworthy.learn import learn_taste
-from deskbell_analysis.noteworthy.verdict import Policy, judge
+from deskbell_analysis.noteworthy.policy import Policy
+from deskbell_analysis.noteworthy.verdict import judge
 
 PET_TOPICS = {"noise", "breakfast", "wifi"}
 

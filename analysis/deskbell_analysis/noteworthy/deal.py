@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from deskbell_analysis.noteworthy.verdict import Policy, judge
+from deskbell_analysis.noteworthy.policy import Policy
+from deskbell_analysis.noteworthy.verdict import judge
 from deskbell_analysis.types import ReadReview
 
 EXTREMES = 4

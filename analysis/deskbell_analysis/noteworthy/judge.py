@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
+from deskbell_analysis.noteworthy.policy import DEFAULT_POLICY, Policy
 from deskbell_analysis.noteworthy.taste import THRESHOLD
-from deskbell_analysis.noteworthy.verdict import DEFAULT_POLICY, Policy, judge
+from deskbell_analysis.noteworthy.verdict import judge
 from deskbell_analysis.types import ReadReview, Verdict
 
 if TYPE_CHECKING:

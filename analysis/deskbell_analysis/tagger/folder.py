@@ -1,6 +1,7 @@
 """A model folder: one subfolder per model, each with its graph, tokenizer and config."""
 
 import hashlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -44,8 +45,13 @@ def model_configs(folder: Path) -> dict[Path, ModelConfig]:
     return configs
 
 
-def model_version(folder: Path = SHIPPED_FOLDER) -> str:
-    """Changes whenever the folder would read a review differently."""
-    return hashlib.sha256(msgspec.json.encode(list(model_configs(folder).values()))).hexdigest()[
-        :12
-    ]
+def models_in_use(folder: Path | None) -> dict[Path, ModelConfig]:
+    """The thesis's tagger finds only terms, so beside it the shipped models still judge."""
+    configs = model_configs(folder or SHIPPED_FOLDER)
+    judges = any(config.heads == "joint" for config in configs.values())
+    return configs if judges else configs | model_configs(SHIPPED_FOLDER)
+
+
+def version_of(configs: Mapping[Path, ModelConfig]) -> str:
+    """Changes whenever the models would read a review differently."""
+    return hashlib.sha256(msgspec.json.encode(list(configs.values()))).hexdigest()[:12]

@@ -81,13 +81,15 @@ def comparable(reviews: Iterable[ReadReview], others: Iterable[ReadReview]) -> i
     return sum(_origin(read) in origins for read in reviews)
 
 
-def shows(tip: Tip, read: ReadReview) -> int | None:
-    """The sentence by which a review counts towards a tip, or None if it does not."""
-    if tip.topic is None:
-        return None
+def subject_of(tip: Tip) -> Subject:
+    topic = tip.topic or ""  # The baseline's tips have none, and no mention counts towards them.
     polarity: Polarity = "negative" if tip.kind in COMPLAINT_KINDS else "positive"
-    lemma = lemma_of(tip.topic, tip.term) if tip.term else None
-    found = _evidence(countable([read])).get(Subject(tip.topic, polarity, lemma))
+    return Subject(topic, polarity, lemma_of(topic, tip.term) if tip.term else None)
+
+
+def sentence_on(subject: Subject, read: ReadReview) -> int | None:
+    """The sentence by which a review counts towards a subject, or None if it does not."""
+    found = _evidence(countable([read])).get(subject)
     return found[0].sentence if found else None
 
 

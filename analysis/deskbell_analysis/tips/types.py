@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from deskbell_analysis.noteworthy.staff import TOPICS_OF_PEOPLE, people_named
 from deskbell_analysis.types import ReadReview
 
 Kind = Literal["weakness", "strength", "opportunity", "edge"]
@@ -53,6 +54,11 @@ class Share(Struct, frozen=True):
     def fraction(self) -> float:
         return self.count / self.of if self.of else 0.0
 
+    @property
+    def percent(self) -> str:
+        # A few reviews in a thousand must not read as none.
+        return f"{self.fraction:.1%}" if 0 < self.fraction < 0.01 else f"{self.fraction:.0%}"
+
 
 class Quote(Struct, frozen=True):
     id: str | None
@@ -73,6 +79,16 @@ class Tip(Struct, frozen=True, kw_only=True):
     quotes: tuple[Quote, ...]
     stars: float | None = None  # of average rating that go with the gap
     lemma: str | None = None  # the term's group, which outlasts a change in its commonest wording
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether it is our own guests who say it more."""
+        return self.kind in ("weakness", "strength")
+
+    @property
+    def is_about_a_person(self) -> bool:
+        praises = self.kind == "strength" and self.topic in TOPICS_OF_PEOPLE
+        return praises and bool(people_named(self.term or ""))
 
     @property
     def gap(self) -> float:
@@ -110,6 +126,17 @@ class Comparison(Struct, frozen=True, kw_only=True):
     enough: bool = True  # False when there are too few reviews to test anything
     tips: tuple[Tip, ...] = ()
     counts: tuple[TopicCounts, ...] = ()
+
+    @property
+    def compared(self) -> list[str]:
+        return [name for name in self.rivals if name not in self.left_out]
+
+    @property
+    def most_raised(self) -> list[TopicCounts]:
+        """The topics that our guests raise, the most complained of first."""
+        raised = (c for c in self.counts if c.our_complaints.count or c.our_praise.count)
+        particular = (c for c in raised if c.topic != "overall")
+        return sorted(particular, key=lambda c: (-c.our_complaints.count, -c.our_praise.count))
 
 
 class Month(Struct, frozen=True):

@@ -10,6 +10,7 @@ from deskbell_analysis.tips.types import (
     Rise,
     Share,
     Tip,
+    TopicCounts,
 )
 from deskbell_analysis.topics import FIXED_TOPICS, topic_name
 
@@ -18,7 +19,7 @@ _ADVICE: dict[Kind | None, str] = {
     "weakness": "Fix",
     "strength": "Advertise",
     "opportunity": "Learn from rivals",
-    "edge": "Fewer complaints",
+    "edge": "Ahead of rivals",
     None: "Talked about",
 }
 _ADVICE_ON_THE_UNCHANGEABLE = _ADVICE | {
@@ -26,22 +27,26 @@ _ADVICE_ON_THE_UNCHANGEABLE = _ADVICE | {
     "opportunity": "Rivals' advantage",
 }
 
+_TO_ACT_ON = "weakness", "strength"
+# Sites show ratings to a tenth of a star, so less than this would never be seen.
+_NOTICEABLE_STARS = 0.025
+_MANY_COMPLAINTS = 0.1
+
 # Nobody praises noise.
 _AS_PRAISED = {
     "noise": "the quiet",
     "smell": "the scent",
     "pests": "the absence of pests",
     "fees": "fair billing",
+    "booking": "upgrades and bookings",
     "family": "the welcome for children and pets",
 }
-# Under these a term is usually somebody's name.
-_TOPICS_OF_PEOPLE = frozenset({"staff", "checkin", "concierge", "management", "housekeeping"})
 
 
 def tip_heading(tip: Tip) -> str:
     """What to do and about what, such as "Fix: noise"."""
     advice = (_ADVICE_ON_THE_UNCHANGEABLE if tip.topic in FIXED_TOPICS else _ADVICE)[tip.kind]
-    if tip.kind == "strength" and tip.term and tip.topic in _TOPICS_OF_PEOPLE:
+    if tip.is_about_a_person:
         advice = "Celebrate"
     return f"{advice}: {_subject(tip).removeprefix('the ')}"
 
@@ -49,21 +54,33 @@ def tip_heading(tip: Tip) -> str:
 def tip_sentence(tip: Tip, comparison: Comparison) -> str:
     """The claim, with both shares, their counts and the dates covered."""
     verb = "complain about" if tip.kind in COMPLAINT_KINDS else "praise" if tip.kind else "mention"
-    compared = [name for name in comparison.rivals if name not in comparison.left_out]
-    rivals = compared[0] if len(compared) == 1 else "your rivals"
-    dates = _dates(comparison)
+    rivals = comparison.compared[0] if len(comparison.compared) == 1 else "your rivals"
+    subject, dates = _subject(tip), _dates(comparison)
     return (
-        f"{_percent(tip.ours)} of your reviews ({_count(tip.ours)}) {verb} {_subject(tip)}, "
+        f"{tip.ours.percent} of your reviews ({_count(tip.ours)}) {verb} {subject}, "
         f"against {_share(tip.theirs)} at {rivals}{f', {dates}' if dates else ''}."
     )
 
 
-def stake_sentence(tip: Tip) -> str | None:
-    """The stars at stake, as an association; None when they are unknown or round to nothing."""
-    if tip.stars is None or tip.stars < 0.005:
-        return None
-    direction = "higher" if tip.kind in ("strength", "edge") else "lower"
-    return f"A gap like this goes with an average rating about {tip.stars:.2f} stars {direction}."
+def tip_notes(tip: Tip, comparison: Comparison) -> list[str]:
+    """The stars at stake, as an association, and whatever speaks against advertising it."""
+    notes = []
+    if tip.stars and tip.stars >= _NOTICEABLE_STARS:
+        side = "higher" if tip.kind in ("strength", "edge") else "lower"
+        notes.append(f"That goes with an average rating about {tip.stars:.2f} stars {side}.")
+    if tip.kind == "strength" and not tip.term:
+        notes += [
+            f"But {_share(c.our_complaints)} complain about {topic_name(c.topic)}."
+            for c in comparison.counts
+            if c.topic == tip.topic and c.our_complaints.fraction >= _MANY_COMPLAINTS
+        ]
+    return notes
+
+
+def summary_sentence(comparison: Comparison) -> str | None:
+    """The best tip of each sort that calls for action: "Fix: noise. Advertise: breakfast"."""
+    firsts = (next((t for t in comparison.tips if t.kind == k), None) for k in _TO_ACT_ON)
+    return " ".join(f"{tip_heading(tip)}." for tip in firsts if tip) or None
 
 
 def caveat_sentence(comparison: Comparison) -> str | None:
@@ -88,6 +105,16 @@ def caveat_sentence(comparison: Comparison) -> str | None:
     return None
 
 
+def count_sentence(counts: TopicCounts) -> str:
+    """A topic's untested shares, beside the rivals' if there are any."""
+    complaints, praise = counts.our_complaints, counts.our_praise
+    text = f"{complaints.percent} complain ({complaints.count:,}), "
+    text += f"{praise.percent} praise ({praise.count:,})."
+    if counts.their_praise.of:
+        text += f" Rivals: {counts.their_complaints.percent} and {counts.their_praise.percent}."
+    return text
+
+
 def rise_sentence(rise: Rise) -> str:
     return (
         f"Complaints about {topic_name(rise.topic)} are rising: {_share(rise.recent)} of reviews "
@@ -98,15 +125,20 @@ def rise_sentence(rise: Rise) -> str:
 
 def fix_sentence(result: FixResult) -> str:
     complaints = f"complaints about {topic_name(result.topic)}"
+    since = f"{_share(result.after)} of reviews since {_day(result.day)}"
+    if not result.before.of:
+        return f"No review from the year before shows whether {complaints} fell: {since}."
+    if not result.after.of:
+        return (
+            f"No review has come since {_day(result.day)}. In the year before, "
+            f"{_share(result.before)} had {complaints}."
+        )
     opening = {
         "fell": f"There are fewer {complaints}",
         "no clear change": f"There is no clear fall in {complaints}",
         "too early": f"It is too early to tell whether {complaints} fell",
     }[result.outcome]
-    return (
-        f"{opening}: {_share(result.after)} of reviews since {_day(result.day)}, "
-        f"against {_share(result.before)} in the year before."
-    )
+    return f"{opening}: {since}, against {_share(result.before)} in the year before."
 
 
 def _subject(tip: Tip) -> str:
@@ -122,7 +154,7 @@ def _dates(comparison: Comparison) -> str | None:
     if not (comparison.since and comparison.until):
         return None
     undated = f" and {comparison.undated:,} with no date" if comparison.undated else ""
-    return f"in reviews from {_day(comparison.since)} to {_day(comparison.until)}{undated}"
+    return f"from {comparison.since:%b %Y} to {comparison.until:%b %Y}{undated}"
 
 
 def _day(day: date) -> str:
@@ -130,13 +162,8 @@ def _day(day: date) -> str:
 
 
 def _share(share: Share) -> str:
-    return f"{_percent(share)} ({_count(share)})"
+    return f"{share.percent} ({_count(share)})"
 
 
 def _count(share: Share) -> str:
     return f"{share.count:,} of {share.of:,}"
-
-
-def _percent(share: Share) -> str:
-    # A few reviews in a thousand must not read as none.
-    return f"{share.fraction:.1%}" if 0 < share.fraction < 0.01 else f"{share.fraction:.0%}"

@@ -45,6 +45,8 @@ class Terminal(SlackApi):
 
 def _drawn(block: Block) -> Iterator[RenderableType]:
     match block["type"]:
+        case "section" if block["text"]["type"] == "plain_text":
+            yield Text(printable(block["text"]["text"]))
         case "section":
             yield _mrkdwn(block["text"]["text"])
         case "context" if block["elements"][0]["type"] == "plain_text":

@@ -1,7 +1,7 @@
 """What a digest says. It names reviews by key, so erasing one takes its words out of Slack too."""
 
 from collections import Counter
-from datetime import date, datetime
+from datetime import datetime
 
 from msgspec import Struct
 from sqlalchemy import Connection
@@ -12,6 +12,7 @@ from deskbell.insights.comparing import rivals_of
 from deskbell.insights.judging import judge_of
 from deskbell.store import alerts, reviews, tips
 from deskbell_analysis.noteworthy.reasons import praised_staff
+from deskbell_analysis.noteworthy.staff import most_praised
 from deskbell_analysis.tips.wording import fix_sentence, rise_sentence
 
 NEAR_MISSES = 3
@@ -37,7 +38,9 @@ class Digest(Struct, frozen=True, kw_only=True):
     not_understood_count: int
     not_understood: list[int]
     near_misses: list[int]
-    monthly_stars: dict[str, list[tuple[date, float]]]
+    monthly_stars: dict[str, list[history.MonthlyRating]]
+    scale: int = 5
+    praise_count: int = 0
 
     @property
     def review_keys(self) -> list[int]:
@@ -50,10 +53,13 @@ def gather_digest(db: Connection, hotel: Hotel, start: datetime, end: datetime) 
     rivals = [rival for rival, _ in rivals_of(db, hotel)]
     theirs = [stored for rival in rivals for stored in reviews.arrived(db, rival, start, end)]
     raised = [alert for alert in alerts.since(db, hotel, start) if alert.raised_at <= end]
-    praise = [alert.review_key for alert in raised if alert.severity == Severity.PRAISE]
+    unposted = raised if hotel.preferences.praise == "digest" else []
+    praise = [alert.review_key for alert in unposted if alert.severity == Severity.PRAISE]
     waiting = workload.unanswered(db, hotel, end)
-    foreign = [stored.key for stored in new if not stored.read.reading.understood]
+    foreign = [stored.key for stored in new if stored.reading and not stored.reading.understood]
     groups = {hotel.name: [hotel], "Rivals": rivals}
+    complaints = Counter(topic for s in counted for topic in sorted(history.complained_of(s)))
+    staff = most_praised(praised_staff(stored.read) for stored in counted)
     return Digest(
         start=start,
         end=end,
@@ -61,20 +67,18 @@ def gather_digest(db: Connection, hotel: Hotel, start: datetime, end: datetime) 
         alerts=len(raised),
         stars=history.mean_stars(counted),
         rival_stars=history.mean_stars(_countable(db, theirs)),
-        complaints=Counter(
-            t for s in counted for t in sorted(history.complained_of(s))
-        ).most_common(LISTED),
-        staff=Counter(name for s in counted for name in praised_staff(s.read)).most_common(
-            2 * LISTED
-        ),
+        complaints=[(topic, count) for topic, count in complaints.most_common(LISTED) if count > 1],
+        staff=[(name, len(sentences)) for name, sentences in staff.items()][: 2 * LISTED],
         trends=[
             *map(rise_sentence, tips.rises(db, hotel)),
             *map(fix_sentence, history.fix_results(db, hotel)),
         ][:LISTED],
         open_alerts=len(alerts.still_open(db, hotel)),
         unanswered_count=len(waiting),
-        unanswered=[(task.stored.key, task.age_in_days(end)) for task in waiting[:LISTED]],
-        praise=praise[:LISTED] if hotel.preferences.praise == "digest" else [],
+        # The newest, as the others were in earlier digests.
+        unanswered=[(task.stored.key, task.age_in_days(end)) for task in waiting[::-1][:LISTED]],
+        praise=praise[:LISTED],
+        praise_count=len(praise),
         not_understood_count=len(foreign),
         not_understood=foreign[:LISTED],
         near_misses=_near_misses(db, hotel, new),
@@ -83,6 +87,7 @@ def gather_digest(db: Connection, hotel: Hotel, start: datetime, end: datetime) 
             for name, group in groups.items()
             if (months := history.monthly_stars(db, group, end))
         },
+        scale=history.scale_of(db, hotel),
     )
 
 

@@ -7,7 +7,8 @@ from sqlalchemy import Connection
 from deskbell.domain import Hotel
 from deskbell.store import reviews, votes
 from deskbell_analysis.noteworthy.judge import Judge
-from deskbell_analysis.noteworthy.verdict import Policy
+from deskbell_analysis.noteworthy.policy import Policy
+from deskbell_analysis.noteworthy.taste import Taste
 from deskbell_analysis.types import ReadReview
 
 # A manager's taste drifts, and this many settle it well.
@@ -16,8 +17,13 @@ LATEST_VOTED = 2000
 
 def judge_of(db: Connection, hotel: Hotel) -> Judge:
     wants = hotel.preferences
-    policy = Policy(wants.max_stars, wants.sensitivity, votes.taste(db, hotel))
+    policy = Policy(wants.max_stars, wants.sensitivity, followed_taste(db, hotel))
     return Judge(policy, by_paper=wants.classifier == "paper")
+
+
+def followed_taste(db: Connection, hotel: Hotel) -> Taste | None:
+    """The paper's classifier learns nothing from votes, so they wait while it is in use."""
+    return None if hotel.preferences.classifier == "paper" else votes.taste(db, hotel)
 
 
 def voted_reviews(db: Connection, hotel: Hotel) -> list[tuple[ReadReview, float]]:

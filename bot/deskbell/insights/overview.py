@@ -1,7 +1,7 @@
 """One hotel at a glance, for the Home tab."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import datetime
 
 from sqlalchemy import Connection
 
@@ -10,7 +10,7 @@ from deskbell.insights import history
 from deskbell.insights.comparing import current_tips
 from deskbell.insights.sources import Health, health_at
 from deskbell.insights.status import Holdup, outbox_status
-from deskbell.store import alerts, hotels, listings, reviews, tips
+from deskbell.store import alerts, hotels, listings, tips
 from deskbell_analysis.tips.types import Comparison
 
 
@@ -18,7 +18,8 @@ from deskbell_analysis.tips.types import Comparison
 class Findings:
     """What only the members of the hotel's channels may see."""
 
-    monthly_stars: list[tuple[date, float]]
+    monthly_stars: list[history.MonthlyRating]
+    scale: int
     open_alerts: list[Alert]  # urgent ones first, then the oldest
     comparison: Comparison | None
 
@@ -46,9 +47,9 @@ def overview(db: Connection, hotel: Hotel, now: datetime, *, with_findings: bool
 
 
 def _findings(db: Connection, hotel: Hotel, now: datetime) -> Findings:
-    until = reviews.newest_date(db, hotel.id, now + timedelta(days=1)) or now
     return Findings(
-        history.monthly_stars(db, [hotel], until),
+        history.monthly_stars(db, [hotel], history.newest_day(db, hotel, now)),
+        history.scale_of(db, hotel),
         sorted(alerts.still_open(db, hotel), key=lambda alert: not alert.verdict.urgent),
         # Working tips out takes too long to do while someone waits for the tab.
         tips.comparison(db, hotel) and current_tips(db, hotel),

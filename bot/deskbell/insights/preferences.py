@@ -23,7 +23,7 @@ _OFF = ("off", "none", "no", "nobody")
 def channel_id(typed: str) -> str:
     """From an ID, a channel's link, or Slack's own `<#C123|name>`."""
     found = re.fullmatch(r"(?:<#|https://\S+/)?([A-Z][\w-]*)(?:\|[^>]*)?[>/]?", typed.strip())
-    if not found:
+    if not found or re.fullmatch(r"[A-Z][a-z-]+", found[1]):  # That is its name.
         raise SettingsError(
             f'"{typed}" is not a channel ID; right-click the channel in Slack, copy its link, '
             "and give that."
@@ -69,45 +69,62 @@ def _zone(typed: str) -> str:
 
 
 def _praise(typed: str) -> str | None:
-    choices = {"digest": "digest", "here": None, "default": None}
+    choices = {"digest": "digest", "off": "digest", "here": None, "default": None}
     return choices[typed.lower()] if typed.lower() in choices else channel_id(typed)
 
 
 @dataclass(frozen=True, slots=True)
 class Option:
     field: str
+    label: str
     takes: str
     parse: Callable[[str], Any]
     choices: tuple[str, ...] = ()  # where it takes only these
 
 
-def _one_of(field: str, takes: str, **choices: Any) -> Option:
-    return Option(field, takes, lambda typed: choices[typed.lower()], tuple(choices))
+def _one_of(field: str, label: str, takes: str, **choices: Any) -> Option:
+    return Option(field, label, takes, lambda typed: choices[typed.lower()], tuple(choices))
 
 
 _LANGUAGES = {code: code for code in ("en", "de", "es", "fr", "it", "nl", "pt")}
 OPTIONS = {
     "stars": Option(
-        "max_stars", "a rating from 0 to 5, at or below which a review alerts", _number(0, 5, float)
+        "max_stars",
+        "Always alert at or below",
+        "a rating from 0 to 5, where 2 is 4/10",
+        _number(0, 5, float),
     ),
     "sensitivity": Option(
-        "sensitivity", "-3 (fewer alerts) to 3 (more)", _number(-MOST_STEPS, MOST_STEPS, int)
+        "sensitivity",
+        "Sensitivity",
+        "-3 (fewer alerts) to 3 (more)",
+        _number(-MOST_STEPS, MOST_STEPS, int),
     ),
-    "classifier": _one_of("classifier", "default or paper", default="default", paper="paper"),
-    "reactions": _one_of(
-        "reactions", "on or off, for whether 👍 and 👎 emoji count as votes", on=True, off=False
+    "quiet": Option("quiet_hours", "Quiet hours", "hours such as 22:00-07:00, or off", _hours),
+    "timezone": Option("timezone", "Time zone", "a zone such as Europe/Lisbon", _zone),
+    "digest": _one_of(
+        "digest", "Digest", "daily, weekly or off", daily="daily", weekly="weekly", off="off"
+    ),
+    "digest-at": Option("digest_at", "Send the digest at", "a time such as 08:30", _clock),
+    "praise": Option("praise", "Post praise in", "a channel, digest or default", _praise),
+    "escalate-to": Option(
+        "escalate_to", "If nobody takes an urgent alert, tell", "a person, or nobody", _user_id
+    ),
+    "escalate-after": Option(
+        "escalate_after_minutes", "Tell them after", "a number of minutes", _number(1, 10_080, int)
     ),
     "language": _one_of(
-        "language", f"one of {', '.join(_LANGUAGES)}, for quotes in tips", **_LANGUAGES
+        "language", "The language you read", f"one of {', '.join(_LANGUAGES)}", **_LANGUAGES
     ),
-    "timezone": Option("timezone", "a zone such as Europe/Lisbon", _zone),
-    "quiet": Option("quiet_hours", "hours such as 22:00-07:00, or off", _hours),
-    "digest": _one_of("digest", "daily, weekly or off", daily="daily", weekly="weekly", off="off"),
-    "digest-at": Option("digest_at", "a time such as 08:30", _clock),
-    "praise": Option("praise", "a channel, digest or default", _praise),
-    "escalate-to": Option("escalate_to", "a person, or nobody", _user_id),
-    "escalate-after": Option(
-        "escalate_after_minutes", "a number of minutes", _number(1, 10_080, int)
+    "reactions": _one_of(
+        "reactions", "Count 👍 and 👎 emoji as votes", "on or off", on=True, off=False
+    ),
+    "classifier": _one_of(
+        "classifier",
+        "Judge reviews by",
+        "default, or paper for an older method that misses more",
+        default="default",
+        paper="paper",
     ),
 }
 ROUTE_TAKES = "a topic and then a channel, or off"

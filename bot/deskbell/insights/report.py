@@ -1,9 +1,8 @@
 """One self-contained page for the staff meeting."""
 
 from base64 import b64encode
-from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from statistics import fmean
 from typing import NamedTuple
 
@@ -16,7 +15,9 @@ from deskbell.errors import NotFoundError
 from deskbell.insights import history, workload
 from deskbell.insights.comparing import TOP_TIPS, current_tips, rivals_of
 from deskbell.store import reviews
-from deskbell_analysis.noteworthy.reasons import describe, praised_staff, remarks
+from deskbell_analysis.noteworthy.reasons import praised_staff
+from deskbell_analysis.noteworthy.staff import most_praised
+from deskbell_analysis.noteworthy.wording import gist
 from deskbell_analysis.tips import wording
 from deskbell_analysis.tips.trends import monthly_shares, rising_complaints
 from deskbell_analysis.tips.types import Comparison, Kind, Tip
@@ -34,12 +35,6 @@ class Standing(NamedTuple):
     ratings: int
 
 
-class Praised(NamedTuple):
-    name: str
-    reviews: int
-    quote: str | None
-
-
 class OpenAlert(NamedTuple):
     key: int
     review: Review
@@ -55,13 +50,13 @@ def report_page(db: Connection, hotel: Hotel, now: datetime) -> str:
         raise NotFoundError(f"{hotel.name} has no reviews to report on yet.")
     rivals = [rival for rival, _ in rivals_of(db, hotel)]
     comparison = current_tips(db, hotel)
-    # The year ends at the newest review, as the tips' does, so that an old export has a report.
-    until = reviews.newest_date(db, hotel.id, now + timedelta(days=1)) or now
+    until, scale = history.newest_day(db, hotel, now), history.scale_of(db, hotel)
     years = {each.name: _year_of(db, each, until) for each in (hotel, *rivals)}
     groups = {hotel.name: [hotel], RIVALS: rivals}
     monthly = {name: history.monthly_stars(db, group, until) for name, group in groups.items()}
     reads = reviews.for_tips(db, hotel.id)
     rises = rising_complaints(reads)
+    staff = most_praised(map(praised_staff, years[hotel.name]))
     tasks = workload.open_tasks(db, hotel)
 
     return (
@@ -71,12 +66,13 @@ def report_page(db: Connection, hotel: Hotel, now: datetime) -> str:
             hotel=hotel.name,
             today=hotel.preferences.local(now),
             until=until,
+            scale=scale,
             undated=sum(read.review.date is None for year in years.values() for read in year),
             ours=_standing(hotel.name, years[hotel.name]),
             theirs=_standing(RIVALS, [read for rival in rivals for read in years[rival.name]]),
             standings=[found for name, year in years.items() if (found := _standing(name, year))],
             rating_chart=monthly[hotel.name]
-            and rating_chart({n: m for n, m in monthly.items() if m}),
+            and rating_chart({n: m for n, m in monthly.items() if m}, scale),
             comparison=comparison,
             comparison_chart=comparison.reviews
             and comparison.rival_reviews
@@ -89,7 +85,7 @@ def report_page(db: Connection, hotel: Hotel, now: datetime) -> str:
                 for rise in rises[:RISES_CHARTED]
             },
             fixes=history.fix_results(db, hotel),
-            staff=_praised(years[hotel.name]),
+            staff=list(staff.items())[:STAFF_LISTED],
             open_count=len(tasks),
             open_alerts=_open_alerts(db, tasks[:OPEN_LISTED], now),
             unanswered=len(workload.unanswered(db, hotel, now)),
@@ -119,33 +115,18 @@ def _leading_tips(comparison: Comparison, *kinds: Kind) -> list[Tip]:
     return list(best.values())[:TOP_TIPS]
 
 
-def _praised(reads: Sequence[ReadReview]) -> list[Praised]:
-    naming = defaultdict(list)
-    for read in reads:
-        for name in praised_staff(read):
-            naming[name].append(read)
-    most = sorted(naming, key=lambda name: -len(naming[name]))[:STAFF_LISTED]
-    return [Praised(name, len(naming[name]), _praise_of(name, naming[name])) for name in most]
-
-
-def _praise_of(name: str, reads: Sequence[ReadReview]) -> str | None:
-    reasons = (reason for read in reads for reason in remarks(read, sure=True))
-    return next((reason.quote for reason in reasons if name in reason.names), None)
-
-
 def _open_alerts(db: Connection, tasks: Sequence[workload.Task], now: datetime) -> list[OpenAlert]:
     # A file outlives the time for which some sources allow their text to be kept.
     restricted = reviews.restricted(db, [task.stored.key for task in tasks])
     found = []
     for task in tasks:
         key, verdict = task.stored.key, task.alert.verdict
-        reason = next(iter((*verdict.incidents, *verdict.reasons)), None)
         found.append(
             OpenAlert(
                 key=key,
                 review=task.stored.review,
-                why=describe(reason) if reason else "An alert",
-                quote=reason.quote if reason and key not in restricted else None,
+                why=gist(verdict),
+                quote=None if key in restricted else verdict.quote,
                 urgent=verdict.urgent,
                 taken=task.alert.taken_by is not None,
                 days=task.age_in_days(now),

@@ -11,7 +11,8 @@ from deskbell.desk import Desk
 from deskbell.domain import Hotel, Listing
 from deskbell.insights.sources import Spend, health_at, monthly_spend
 from deskbell.store import counts, hotels, listings, notes, reviews
-from deskbell_analysis.tagger.folder import SHIPPED_FOLDER, model_configs
+from deskbell_analysis.language import language_name
+from deskbell_analysis.tagger.folder import models_in_use
 
 # The service makes itself known every 30 seconds, so this is three turns missed.
 SERVICE_SILENCE = timedelta(seconds=90)
@@ -102,9 +103,10 @@ class HotelStatus(Struct, frozen=True, kw_only=True):
         lines = [f"Reviews stored: {self.reviews:,}."]
         if self.unreadable_languages:
             count = sum(self.unreadable_languages.values())
+            commonest = map(language_name, list(self.unreadable_languages)[:3])
             lines.append(
                 f"In a language that deskbell cannot read: {count:,}, "
-                f"or {self.unreadable_share:.1%} ({', '.join(self.unreadable_languages)})."
+                f"or {self.unreadable_share:.1%} (chiefly {', '.join(commonest)})."
             )
         if self.alerts_follow_votes:
             lines.append(f"Votes: {self.votes:,}, which have changed what alerts.")
@@ -152,7 +154,7 @@ def service_status(db: Connection, now: datetime) -> Service:
 
 
 def model_status(desk: Desk) -> Model:
-    configs = model_configs(desk.settings.model or SHIPPED_FOLDER).values()
+    configs = models_in_use(desk.settings.model).values()
     return Model(desk.model_version, sorted({code for c in configs for code in c.languages}))
 
 
@@ -193,7 +195,7 @@ def hotel_statuses(
             unreadable_share=round(unreadable[hotel.id].total() / (stored[hotel.id] or 1), 4),
             unreadable_languages=dict(unreadable[hotel.id].most_common()),
             votes=votes[hotel.id],
-            alerts_follow_votes=hotel.id in taught,
+            alerts_follow_votes=hotel.id in taught and hotel.preferences.classifier != "paper",
             listings=[_listing_status(hotel, listing, now) for listing in polled[hotel.id]],
         )
         for hotel in (hotels.every(db) if chosen is None else chosen)

@@ -1,11 +1,13 @@
 """What the alerts ask of a hotel: what is outstanding, how many come, and how useful they were."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from sqlalchemy import Connection
 
 from deskbell.domain import Alert, Hotel, StoredReview
+from deskbell.insights.history import newest_day
 from deskbell.insights.judging import judge_of
 from deskbell.store import alerts, reviews, votes
 
@@ -32,6 +34,12 @@ class Usefulness:
     votes: int
 
 
+def tasks_for(db: Connection, keys: Collection[int]) -> dict[int, Task]:
+    """Of those reviews that alerted and are still stored."""
+    found = _tasks(db, list(alerts.among(db, keys).values()))
+    return {task.stored.key: task for task in found}
+
+
 def _tasks(db: Connection, found: list[Alert]) -> list[Task]:
     stored = reviews.with_keys(db, [alert.review_key for alert in found])
     return [Task(*pair) for pair in zip(found, stored, strict=True)]
@@ -45,9 +53,17 @@ def open_tasks(db: Connection, hotel: Hotel) -> list[Task]:
 
 
 def unanswered(db: Connection, hotel: Hotel, now: datetime) -> list[Task]:
-    """Negative reviews that show no reply from the owner yet, oldest first."""
-    negative = [a for a in alerts.since(db, hotel, now - WORTH_ANSWERING) if a.verdict.negative]
-    return [task for task in _tasks(db, negative) if not task.stored.review.reply]
+    """Negative reviews that show no reply from the owner yet, oldest first. Where a site's replies
+    never reach us, "Done" is the only word there will be."""
+    recent = _tasks(db, alerts.since(db, hotel, now - WORTH_ANSWERING))
+    with_replies = {task.stored.review.source for task in recent if task.stored.review.reply}
+    return [
+        task
+        for task in recent
+        if task.alert.verdict.negative
+        and not task.stored.review.reply
+        and (task.stored.review.source in with_replies or not task.alert.done_by)
+    ]
 
 
 def usefulness(db: Connection, hotel: Hotel, now: datetime) -> Usefulness:
@@ -68,7 +84,7 @@ def alerts_a_week(
     db: Connection, hotel: Hotel, sensitivities: list[int], now: datetime
 ) -> list[float] | None:
     """What each sensitivity would have meant over the hotel's latest three months of reviews."""
-    end = reviews.newest_date(db, hotel.id, now + timedelta(days=1)) or now
+    end = newest_day(db, hotel, now)
     recent = reviews.between(db, hotel.id, end - RECENT, end)
     if not recent:
         return None

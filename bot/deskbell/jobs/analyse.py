@@ -253,5 +253,4 @@ def channel_for(hotel: Hotel, verdict: Verdict) -> str | None:
     if verdict.praise:
         return hotel.preferences.praise
     routes = hotel.preferences.routes
-    gripes = (reason.topic for reason in verdict.reasons if reason.kind != "delight")
-    return next((routes[topic] for topic in gripes if topic in routes), None)
+    return next((routes[topic] for topic in verdict.faulted if topic in routes), None)

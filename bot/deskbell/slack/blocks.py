@@ -61,6 +61,12 @@ def context(*parts: str | None) -> Block | None:
     return {"type": "context", "elements": [_mrkdwn(text)]} if text else None
 
 
+def folded(text: str) -> Block:
+    """Plain text, of which Slack may show the first lines and "See more"."""
+    shown = {"type": "plain_text", "text": cut(text, SECTION_LIMIT), "emoji": False}
+    return {"type": "section", "text": shown}
+
+
 def divider() -> Block:
     return {"type": "divider"}
 

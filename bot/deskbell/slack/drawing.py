@@ -5,9 +5,10 @@ from sqlalchemy import Connection
 
 from deskbell.domain import Hotel, Message, MessageKind
 from deskbell.insights.digest import Digest
-from deskbell.insights.workload import Task
+from deskbell.insights.workload import tasks_for
 from deskbell.slack.blocks import Content, escape, sentence
 from deskbell.slack.views import cards, summaries, tips
+from deskbell.slack.views.digest import digest_message
 from deskbell.store import alerts, reviews, votes
 from deskbell_analysis.tips.types import Comparison
 
@@ -33,11 +34,12 @@ def draw(db: Connection, hotel: Hotel, message: Message) -> Content | None:
             return tips.announcement(hotel, news, news.tips)
         case MessageKind.DIGEST:
             listed = {stored.key: stored for stored in reviews.with_keys(db, facts["reviews"])}
-            return summaries.digest_message(hotel, msgspec.convert(facts, Digest), listed)
+            tasks = tasks_for(db, listed)
+            return digest_message(hotel, msgspec.convert(facts, Digest), listed, tasks)
         case MessageKind.BACKLOG:
-            pairs = ((alerts.find(db, s.key), s) for s in reviews.with_keys(db, facts["reviews"]))
-            tasks = [Task(alert, stored) for alert, stored in pairs if alert]
-            return summaries.backlog(hotel, facts["count"], tasks)
+            tasks = tasks_for(db, facts["reviews"])
+            worst = [tasks[key] for key in facts["reviews"] if key in tasks]
+            return summaries.backlog(hotel, facts["count"], worst)
 
 
 def draw_chart(message: Message) -> bytes | None:
@@ -46,4 +48,5 @@ def draw_chart(message: Message) -> bytes | None:
         return None
     from deskbell.charts import rating_chart
 
-    return rating_chart(msgspec.convert(message.facts, Digest).monthly_stars)
+    digest = msgspec.convert(message.facts, Digest)
+    return rating_chart(digest.monthly_stars, digest.scale)

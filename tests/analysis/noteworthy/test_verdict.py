@@ -1,9 +1,9 @@
 import pytest
 
-from deskbell_analysis import Policy, ReadReview, Review, judge
-from deskbell_analysis.noteworthy.reasons import describe
-from deskbell_analysis.noteworthy.staff import staff_names
+from deskbell_analysis import Policy, ReadReview, Review, describe, judge
+from deskbell_analysis.noteworthy.staff import most_praised, staff_names
 from deskbell_analysis.noteworthy.taste import Taste
+from deskbell_analysis.noteworthy.wording import gist
 from deskbell_analysis.types import Mark, Mention, Reading, Sentence
 
 DEAF = Policy(sensitivity=-3, taste=Taste({"bias": -100.0}, 500))
@@ -100,6 +100,9 @@ def test_a_complaint_inside_a_thank_you_is_not_filed_as_praise():
         ("Bellman Barry", ["Barry"]),
         ("Front Desk Staff", []),
         ("Kellner", []),
+        ("Sales Manager", []),
+        ("Larkspur team", []),
+        ("General Manager Ana Quill", ["Ana Quill"]),
     ],
 )
 def test_names_are_told_from_jobs(term, names):
@@ -118,3 +121,61 @@ def test_an_incident_told_calmly_alerts_even_when_too_doubtful_to_name(confidenc
 
     assert (found.alert, found.urgent) == (alert, urgent)
     assert [r.quote for r in (*found.incidents, *found.reasons)] == [text] * alert
+
+
+def complaining(*sentences, marked=True, stars=3):
+    """Each sentence is its topics' confidences, and is a surer complaint than the next."""
+    reading = Reading(
+        language="en",
+        understood=True,
+        sentences=tuple(Sentence("text", n, n + 1) for n in range(len(sentences))),
+        mentions=tuple(
+            Mention(topic, "negative", "text", None, None, None, n, confidence)
+            for n, topics in enumerate(sentences)
+            for topic, confidence in topics.items()
+        ),
+        marks=tuple(Mark("complaint", n, 0.9 - n / 20) for n in range(len(sentences) * marked)),
+        levels=(0.9, 0.9, 0),
+    )
+    return judge(ReadReview(Review(text="abcdefgh", stars=stars), reading))
+
+
+@pytest.mark.parametrize(
+    ("sentences", "heading"),
+    [
+        ([{"wifi": 0.99}], "A complaint about the wifi"),
+        ([{"size": 0.99, "lift": 0.95, "bar": 0.6}], "Complaints: lifts, room size"),
+        ([{"parking": 0.7}], "A complaint, probably about parking"),
+        ([{"parking": 0.7}, {"staff": 0.95}], "A complaint about the staff"),
+        ([{"staff": 0.7}, {"staff": 0.95}], "A complaint about the staff"),
+        (
+            [{"bar": 1, "bed": 1, "gym": 1}, {"pool": 1, "wifi": 1}],
+            "Complaints: bar, beds, gym and spa, pool, and 1 more",
+        ),
+        ([{}], "A complaint"),
+    ],
+)
+def test_a_heading_names_every_sure_topic_and_owns_up_to_a_guess(sentences, heading):
+    assert gist(complaining(*sentences)) == heading
+
+
+def test_a_low_rating_is_headed_by_its_complaint_if_it_has_one():
+    plain = complaining({"overall": 1}, marked=False, stars=1)
+    particular = complaining({"overall": 1}, {"noise": 0.95}, marked=False, stars=1)
+
+    assert (gist(plain), gist(particular)) == ("A low rating", "A complaint about noise")
+
+
+def test_a_middling_rating_that_cannot_be_read_alerts_without_being_called_low(verdict):
+    found = verdict("Bardzo miły hotel, czysto i blisko centrum miasta.", 3, DEAF)
+
+    assert (found.alert, found.negative) == (True, False)
+    assert gist(found).startswith("A middling rating")
+
+
+def test_a_first_name_joins_the_only_full_name_that_fits():
+    named = ["Ana", "Ana Quill", "Bo", "Bo Fen", "Bo Tarn"]
+
+    counts = {name: len(said) for name, said in most_praised({n: "…"} for n in named).items()}
+
+    assert counts == {"Ana Quill": 2, "Bo": 1, "Bo Fen": 1, "Bo Tarn": 1}

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from deskbell_analysis.evaluation.tips_hotels import shorten
 from deskbell_analysis.tips.default import DEFAULT, compare_hotels
-from deskbell_analysis.tips.tally import shows
+from deskbell_analysis.tips.tally import sentence_on, subject_of
 from deskbell_analysis.tips.types import Comparison, HotelReviews, Share
 from deskbell_analysis.tips.wording import caveat_sentence, tip_sentence
 from tests.analysis.tips.invented import (
@@ -198,9 +198,13 @@ def test_every_tip_can_be_checked_against_the_reviews(sizes, rates, days):
     assert msgspec.json.decode(msgspec.json.encode(comparison), type=Comparison) == comparison
     by_id = {read.review.id: read for each in [ours, *others] for read in each.reviews}
     for tip in comparison.tips:
-        assert tip.ours.count == sum(shows(tip, read) is not None for read in ours.reviews)
+        assert tip.ours.count == sum(
+            sentence_on(subject_of(tip), read) is not None for read in ours.reviews
+        )
         assert (tip.ours.fraction > tip.theirs.fraction) == (tip.kind in ("weakness", "strength"))
         assert 0 < tip.q <= 0.05
         assert 1 <= len(tip.quotes) <= 3
         for quote in tip.quotes:
-            assert by_id[quote.id].quote(shows(tip, by_id[quote.id])) == quote.text
+            assert (
+                by_id[quote.id].quote(sentence_on(subject_of(tip), by_id[quote.id])) == quote.text
+            )

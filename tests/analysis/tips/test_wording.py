@@ -5,8 +5,8 @@ from datetime import date
 import pytest
 from msgspec.structs import replace
 
-from deskbell_analysis.tips.types import Comparison, Share, Tip
-from deskbell_analysis.tips.wording import stake_sentence, tip_heading, tip_sentence
+from deskbell_analysis.tips.types import Comparison, Share, Tip, TopicCounts
+from deskbell_analysis.tips.wording import summary_sentence, tip_heading, tip_notes, tip_sentence
 
 TIP = Tip(
     kind="weakness",
@@ -25,7 +25,7 @@ COMPARISON = Comparison(
 def test_a_tip_gives_both_shares_their_counts_and_the_dates():
     assert tip_sentence(TIP, COMPARISON) == (
         "18% of your reviews (74 of 412) complain about noise, against 0.2% (4 of 1,903) "
-        "at your rivals, in reviews from 1 Jul 2024 to 1 Jul 2025."
+        "at your rivals, from Jul 2024 to Jul 2025."
     )
 
 
@@ -50,11 +50,32 @@ def test_headings(changes, heading):
 
 
 def test_stars_are_an_association_and_unsaid_when_negligible():
-    assert "goes with an average rating about 0.12 stars lower" in stake_sentence(
-        replace(TIP, stars=0.118)
+    def notes(**changes):
+        return tip_notes(replace(TIP, **changes), COMPARISON)
+
+    assert notes(stars=0.118) == ["That goes with an average rating about 0.12 stars lower."]
+    assert notes(kind="edge", stars=0.1)[0].endswith("higher.")
+    assert notes() == notes(stars=0.01) == []
+
+
+@pytest.mark.parametrize(("complaints", "said"), [(80, True), (20, False)])
+def test_advice_to_advertise_owns_up_to_many_complaints(complaints, said):
+    counts = TopicCounts(
+        "noise", Share(200, 400), Share(complaints, 400), Share(9, 90), Share(9, 90)
     )
-    assert stake_sentence(replace(TIP, kind="edge", stars=0.1)).endswith("higher.")
-    assert stake_sentence(TIP) is stake_sentence(replace(TIP, stars=0.001)) is None
+
+    notes = tip_notes(replace(TIP, kind="strength"), replace(COMPARISON, counts=(counts,)))
+
+    assert notes == ["But 20% (80 of 400) complain about noise."] * said
+
+
+def test_the_summary_names_the_first_fix_however_low_it_ranks():
+    strengths = [replace(TIP, kind="strength", topic=topic) for topic in ("bar", "pool")]
+
+    summary = summary_sentence(replace(COMPARISON, tips=(*strengths, TIP)))
+
+    assert summary == "Fix: noise. Advertise: bar."
+    assert summary_sentence(COMPARISON) is None
 
 
 def test_showing_stored_tips_loads_no_numerical_library():

@@ -55,7 +55,7 @@ def test_the_sample_hotel_gets_every_section(empty_world):
     assert all(tip in behind for tip in ("Fix: noise", "Fix: lifts", "rivals: breakfast"))
     ahead = page.between("What goes well", "Topic by topic")
     assert "roof terrace" in ahead
-    assert "Fewer complaints: fees" in ahead
+    assert "Ahead of rivals: fees" in ahead
     assert "Complaints about the lifts are rising" in page.text
     assert "too early to tell whether complaints about noise fell" in page.text
     assert page.between("Praised by name", "Still open").startswith(" Marisol in ")

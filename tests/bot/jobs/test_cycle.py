@@ -1,5 +1,7 @@
 """From a file in the folder to a card in the channel."""
 
+from datetime import date, timedelta
+
 import pytest
 
 from deskbell.store.intake import Intake
@@ -21,12 +23,12 @@ def test_only_reviews_worth_reading_alert_and_each_says_why(world):
     )
 
     assert "*2/5 on Google*" in shown(cold)
-    assert f"A complaint about the showers\n{COLD_SHOWER}" in shown(cold)
+    assert f"A complaint about the showers\nGood location. {COLD_SHOWER}" in shown(cold)
     assert buttons(cold)["open_link"]["url"] == "https://example.com/cold"
     assert buttons(cold)["vote_up"]["text"]["text"] == "👍 Worth my attention"
     assert buttons(cold)["vote_down"]["text"]["text"] == "👎 Not worth it"
     assert "Urgent" in bugs["text"]
-    assert "Pests\nWe found bed bugs in the mattress" in shown(bugs)
+    assert f"Pests\n{BED_BUGS}" in shown(bugs)
 
 
 def test_s1_a_restart_sends_what_was_unsent_and_nothing_else(world):
@@ -107,7 +109,7 @@ def test_s9_ratings_keep_their_scale_and_a_missing_one_is_not_nought(world):
         {"id": "unrated and happy", "text": "A lovely stay.", **day},
     )
 
-    assert [card["text"].split(", ")[1].split(":")[0] for card in cards] == [
+    assert [card["text"].split(", ")[1].split(". ")[0] for card in cards] == [
         "1/5",
         "3/10",
         "No rating",
@@ -168,6 +170,16 @@ def test_a_card_says_when_a_complaint_keeps_coming(world):
 
     assert "complaint about the lifts in 14 days" not in shown(cards[0])
     assert "3rd complaint about the lifts in 14 days" in shown(cards[3])
+
+
+def test_a_complaint_that_comes_as_often_as_ever_is_not_called_a_repeat(world):
+    slow = "The lift was broken again and we had to carry our bags up six floors."
+    days = [str(date(2026, 12, 20) - timedelta(days=3 * n)) for n in range(30, -1, -1)]
+
+    cards = world.poll(*(review(day, 2, slow, day) for day in days))
+
+    assert "A complaint about the lifts" in shown(cards[-1])
+    assert "in 14 days" not in shown(cards[-1])
 
 
 def test_topics_and_praise_go_to_their_own_channels_but_incidents_do_not(world):

@@ -47,9 +47,10 @@ def test_the_digest_sums_up_the_week_with_a_chart(world):
 
     text = shown(digest)
     assert "4 new reviews, averaging *4.0/5* against your rivals' 3.0" in text
-    assert "the showers (1)" in text
+    assert "Repeated complaints" not in text
+    assert "A complaint about the showers" in text
     assert "Marta (1)" in text
-    assert "1 still open" in text
+    assert "1 alert still open" in text
     assert "1 negative review with no reply yet" in text
     assert "7 days old" in text
     assert "1 review that deskbell could not read" in text
@@ -75,6 +76,24 @@ def test_a_daily_digest_comes_once_a_day_across_restarts_and_clock_changes(world
         digests += tick(world, minutes=30)
 
     assert len(digests) == len({digest["text"] for digest in digests}) == 4
+
+
+def test_a_hotel_rated_out_of_ten_gets_its_digest_out_of_ten(world):
+    rows = (review(n, None, COLD_SHOWER, rating=n, scale=10) for n in (3, 8))
+    world.poll(*rows)
+
+    digest = shown(tick(world, days=6)[-1])
+
+    assert "Elm, 22 Dec to 28 Dec" in digest
+    assert "averaging *5.5/10*" in digest
+    assert "showers (2)" in digest
+
+
+def test_praise_that_does_not_fit_in_the_digest_is_counted(world):
+    world.set("praise", "digest")
+    world.poll(*(review(n, 5, DELIGHT) for n in range(7)))
+
+    assert "and 2 more" in shown(tick(world, days=6)[-1])
 
 
 def test_no_digest_comes_for_a_time_before_the_hotel_was_added(world):

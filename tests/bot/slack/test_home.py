@@ -7,11 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskbell.domain import Preferences
-from deskbell.insights.preferences import OPTIONS
 from deskbell.insights.setup import save_hotel
 from deskbell.slack.listeners import call, forms, surfaces
 from deskbell.slack.views.home import sparkline
-from deskbell.slack.views.modals import PREFERENCE_LABELS
 from deskbell.store import hotels, listings
 from tests.fakes.slack import MANAGER
 from tests.fakes.slack_rules import buttons, markup, shown
@@ -55,7 +53,7 @@ def test_members_see_findings_and_a_manager_outside_the_channel_sees_none(world)
     with world.service():
         member, manager, outsider, guest = map(slack.open_home, ("UANA", MANAGER, "UBO", "UGUEST"))
 
-    assert "*3.0/5* in Dec 2026, down from 4.0 in Nov\n`▁█▁`" in shown(member)
+    assert "*3.0/5* from 2 ratings in Dec 2026, down from 4.0 in Nov\n`▁█▁`" in shown(member)
     assert "open alerts*  ·  `/deskbell open`\n🚨 #152" in shown(member)
     assert "complain about noise" in shown(member)
     assert "1 of 1 listing healthy" in shown(member)
@@ -136,7 +134,6 @@ def test_preferences_and_channels_are_checked_saved_and_shown_again(world):
         home = save(slack, "channels", {"channel": "CNEW", "route checkin": None})
         assert "Elm is saved. Type `/invite @deskbell`" in shown(home)
         assert stored(world)[0].channels == {"CNEW"}
-    assert {*PREFERENCE_LABELS, "praise"} == OPTIONS.keys()
 
 
 def test_a_hotel_is_added_with_its_links_and_its_rivals_but_never_a_folder(
@@ -155,7 +152,7 @@ def test_a_hotel_is_added_with_its_links_and_its_rivals_but_never_a_folder(
             ("name", "  ", "a name"),
             ("name", "\u200b\ud83d", "a name"),
             ("listings", str(world.folder), "not a link"),
-            ("listings", "https://example.com/elm", "not a hotel's own page"),
+            ("listings", "https://example.com/elm", "must be a hotel's own page"),
             ("rival-listings", f"Ash {world.folder}", "name, then its https://"),
             ("rival-listings", ash, "name, then its https://"),
             ("rival-listings", f"ELM {ash}", "its own rival"),

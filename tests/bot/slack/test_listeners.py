@@ -71,7 +71,7 @@ def test_an_alert_is_taken_done_and_answered(running):
 
     listed = slack.command("open")()
     assert "1 open alert at Elm" in shown(listed)
-    assert "nobody has taken it" in shown(listed)
+    assert "not taken" in shown(listed)
     assert "1 negative review with no reply yet" in shown(listed)
 
     slack.click(card, "open_link")
@@ -136,10 +136,11 @@ def test_help_why_teach_and_stats(running):
     card = card_for(running, "cold", 2, COLD_SHOWER)
 
     for typed in "help", "", "what?":
-        assert "`/deskbell tips [hotel] [topic]`" in slack.command(typed)()["text"]
+        assert "`/deskbell tips [hotel] [topic]`" in shown(slack.command(typed)())
+    assert "Did you mean `/deskbell tips`?" in shown(slack.command("tipz")())
     for typed in "#1", "calm", "bo", "good location":
         assert slack.command(f"why {typed}")()["text"] == "This review did not alert."
-    assert "at or below your limit of 2 stars" in shown(slack.command("why #2")())
+    assert "at or below your limit of 2/5" in shown(slack.command("why #2")())
     assert "is not stored" in slack.command("why #99")()["text"]
 
     lesson = slack.click(slack.command("teach")(), "teach_up")()
@@ -201,4 +202,4 @@ def test_only_colleagues_in_the_channel_see_reviews_and_only_managers_change_set
     assert "open alert" in slack.command("open", user="UANA", channel="DDIRECT")()["text"]
     for typed in "set stars 3", "fewer":
         assert slack.command(typed, user="UANA")()["text"].startswith("Only workspace admins")
-    assert "1.0 a week instead of 1.0" in slack.command("fewer alerts")()["text"]
+    assert "1.0 a week, as before" in slack.command("fewer alerts")()["text"]

@@ -1,4 +1,4 @@
-"""Connects Bolt to the handlers. A new command or button is one entry in its module's list."""
+"""Connects Bolt to the handlers. `commands.py` gathers them."""
 
 import logging
 import re
@@ -15,9 +15,10 @@ from slack_bolt import Ack, App, Respond
 from deskbell.desk import Desk
 from deskbell.slack.access import Access, Person
 from deskbell.slack.api import SlackApi
-from deskbell.slack.blocks import Content, escape, sentence
-from deskbell.slack.listeners import alerts, settings, status, surfaces, tips, votes
+from deskbell.slack.blocks import escape, sentence
+from deskbell.slack.listeners import surfaces, votes
 from deskbell.slack.listeners.call import Call, Handler, Replacement, failure_sentence
+from deskbell.slack.listeners.commands import ACTIONS, COMMANDS, show_help
 from deskbell.slack.listeners.forms import Recognise
 from deskbell.slack.listeners.typed import as_typed, loosely
 
@@ -25,19 +26,6 @@ log = logging.getLogger(__name__)
 
 # In a burst, work that began at once would take the GIL from the acknowledgements behind it.
 HEAD_START_SECONDS = 0.12
-
-_MODULES = tips, alerts, votes, settings, status
-COMMANDS = {command.name: command for module in _MODULES for command in module.COMMANDS}
-ACTIONS = {name: handler for module in _MODULES for name, handler in module.ACTIONS.items()}
-
-
-def show_help(_call: Call) -> Content:
-    lines = [
-        f"`{f'/deskbell {c.name} {c.arguments}'.strip()}`  {c.purpose}" for c in COMMANDS.values()
-    ]
-    return sentence(
-        "\n".join(["*deskbell* posts the reviews that are worth your attention.", *lines])
-    )
 
 
 def register(
@@ -62,9 +50,10 @@ def register(
     def on_command(ack: Ack, command: dict[str, Any], respond: Respond) -> None:
         ack()
         name, _, rest = as_typed(command.get("text", "")).partition(" ")
-        found = COMMANDS.get(loosely(name).strip())
+        name = loosely(name).strip()
+        handler = COMMANDS[name].handler if name in COMMANDS else partial(show_help, typed=name)
         person = Person(command["user_id"], command.get("team_id"), command.get("channel_id"))
-        start(found.handler if found else show_help, new_call(person, rest, desk.now()), respond)
+        start(handler, new_call(person, rest, desk.now()), respond)
 
     @app.action(re.compile(f"^(?:{'|'.join(ACTIONS)})$"))
     def on_click(ack: Ack, body: dict[str, Any], action: dict[str, Any], respond: Respond) -> None:

@@ -1,18 +1,28 @@
 """Seeing to alerts: taking one, finishing it, and listing what is left."""
 
+from deskbell.domain import Hotel
 from deskbell.errors import NotFoundError
 from deskbell.insights import workload
 from deskbell.slack.blocks import Content
-from deskbell.slack.listeners.call import Call, Command, Handler, Replacement
+from deskbell.slack.listeners.call import Call, Command, Group, Handler, Replacement
 from deskbell.slack.views import cards, summaries
 from deskbell.store import alerts, votes
 
 
 def list_open(call: Call) -> Content:
-    hotel, now = call.hotel(call.text), call.desk.now()
+    return _open_page(call, call.hotel(call.text), 0)
+
+
+def more_open(call: Call) -> Content:
+    hotel_id, start = map(int, call.text.split())
+    return _open_page(call, call.hotel_numbered(hotel_id), start)
+
+
+def _open_page(call: Call, hotel: Hotel, start: int) -> Content:
+    now = call.desk.now()
     with call.desk.database.read() as db:
         tasks, waiting = workload.open_tasks(db, hotel), workload.unanswered(db, hotel, now)
-    return summaries.open_list(hotel, tasks, waiting, now)
+    return summaries.open_list(hotel, tasks, waiting, now, start)
 
 
 def card(call: Call) -> Content:
@@ -51,12 +61,20 @@ def reopen(call: Call) -> Replacement | None:
 
 
 COMMANDS = [
-    Command("open", "[hotel]", "alerts that are not done, and reviews with no reply", list_open)
+    Command(
+        "open",
+        "[hotel]",
+        "alerts that are not done, and reviews with no reply",
+        list_open,
+        Group.ALERTS,
+    )
 ]
 ACTIONS: dict[str, Handler] = {
     "take": take,
     "done": finish,
     "reopen": reopen,
     "show_alert": card,
-    "open_link": lambda _: None,  # Slack opens the link, and still wants an acknowledgement.
+    "open_more": more_open,
+    # Slack opens these links itself, and still wants an acknowledgement.
+    **dict.fromkeys(("open_link", "translate"), lambda _: None),
 }

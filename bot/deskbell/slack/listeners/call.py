@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from difflib import get_close_matches
+from enum import StrEnum
 
 from deskbell.desk import Desk
 from deskbell.domain import Hotel, StoredReview
@@ -151,9 +152,19 @@ class Replacement:
 Handler = Callable[[Call], Content | Replacement | None]
 
 
+class Group(StrEnum):
+    """The headings of `/deskbell help`, in order."""
+
+    ALERTS = "Alerts"
+    RIVALS = "You and your rivals"
+    TUNING = "Tuning your alerts"
+    MORE = "More"
+
+
 @dataclass(frozen=True, slots=True)
 class Command:
     name: str
     arguments: str
     purpose: str
     handler: Handler
+    group: Group = Group.MORE

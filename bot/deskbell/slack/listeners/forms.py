@@ -68,13 +68,10 @@ def _check_channel(form: Submission, name: str, in_use: set[str]) -> None:
 def _source_of(form: Submission, link: str) -> tuple[str, str]:
     for kind, target, _ in form.recognise(link):
         return kind, target
-    if form.call.desk.settings.apify_token is None:
-        raise SettingsError(
-            f"No source that is set up can poll {cut(link, 80)}; put DESKBELL_APIFY_TOKEN in "
-            "deskbell's .env and restart it."
-        )
     raise SettingsError(
-        f"{cut(link, 80)} is not a hotel's own page on Google Maps, Tripadvisor or Booking.com."
+        f"No source that is set up can poll {cut(link, 80)}. It must be a hotel's own page on "
+        "Google Maps, Tripadvisor or Booking.com, and deskbell's .env needs a key such as "
+        "DESKBELL_APIFY_TOKEN."
     )
 
 
@@ -201,7 +198,7 @@ def change_channels(form: Submission, db: Connection) -> Save:
 
 
 def change_preferences(form: Submission, db: Connection) -> Save:
-    typed = {name: form.text(name) or "off" for name in modals.PREFERENCE_LABELS}
+    typed = {name: form.text(name) or "off" for name in modals.PREFERENCES}
     preferences = form.hotel(db).preferences
     for name, value in typed.items():
         with form.checking(name):

@@ -14,12 +14,14 @@ from deskbell.insights.preferences import (
     with_preference,
 )
 from deskbell.slack.blocks import Content, escape, sentence
-from deskbell.slack.listeners.call import Call, Command, Handler
+from deskbell.slack.listeners.call import Call, Command, Group
 
 
 def change(call: Call) -> Content:
     words = call.text.split()
-    starts = [at for at, word in enumerate(words) if word.lower() in (*OPTIONS, "route")]
+    starts = [
+        at for at, word in enumerate(words) if word.lower().replace("_", "-") in (*OPTIONS, "route")
+    ]
     starts.append(len(words))
     # A hotel's whole name wins over a setting that it holds, as in "Five Stars Inn".
     at = next((at for at in starts[::-1] if call.is_hotel(" ".join(words[:at]))), starts[0])
@@ -31,14 +33,18 @@ def change(call: Call) -> Content:
         remarks = call.check_channels(wanted.channels - hotel.channels)
         with call.desk.database.write() as db:
             hotel = set_preference(db, hotel, *setting)
-    takes = {name: f": {option.takes}" for name, option in OPTIONS.items()}
+    means = {name: f"  {option.label}: {option.takes}" for name, option in OPTIONS.items()}
     lines = [
-        f"`{n} {escape(value)}`{takes.get(n, '')}" for n, value in shown(hotel.preferences).items()
+        f"`{n} {escape(value)}`{means.get(n, '')}" for n, value in shown(hotel.preferences).items()
     ]
     heading = (
         f"*Settings for {escape(hotel.name, 80)}.* Change one with `/deskbell set NAME VALUE`."
     )
-    return sentence("\n".join([heading, *lines, f"`route`: {ROUTE_TAKES}", *remarks]))
+    return sentence(
+        "\n".join(
+            [heading, *lines, f"`route`  Send a topic to a department: {ROUTE_TAKES}", *remarks]
+        )
+    )
 
 
 def step(call: Call, by: int) -> Content:
@@ -55,17 +61,20 @@ def step(call: Call, by: int) -> Content:
         rates = workload.alerts_a_week(db, hotel, [before, before + by], call.desk.now())
     text = f"{escape(hotel.name, 80)} will get {'more' if by > 0 else 'fewer'} alerts."
     if rates:
-        text += (
-            f" On your latest reviews that means {rates[1]:.1f} a week instead of {rates[0]:.1f}."
-        )
+        old, new = (f"{rate:.1f}" for rate in rates)
+        text += f" On your latest reviews that means {new} a week"
+        text += ", as before; say it again to go further." if old == new else f" instead of {old}."
     return sentence(f"{text} Incidents and low ratings always alert.")
 
 
 COMMANDS = [
-    Command("fewer", "[hotel]", "get fewer alerts", partial(step, by=-1)),
-    Command("more", "[hotel]", "get more alerts", partial(step, by=1)),
+    Command("fewer", "[hotel]", "get fewer alerts", partial(step, by=-1), Group.TUNING),
+    Command("more", "[hotel]", "get more alerts", partial(step, by=1), Group.TUNING),
     Command(
-        "set", "[hotel] [name value]", "see or change quiet hours, digests, routes and more", change
+        "set",
+        "[hotel] [name value]",
+        "see or change quiet hours, digests, routes and more",
+        change,
+        Group.TUNING,
     ),
 ]
-ACTIONS: dict[str, Handler] = {}

@@ -1,9 +1,9 @@
 """How deskbell is doing for one hotel."""
 
 from deskbell.insights.sources import monthly_spend
-from deskbell.insights.status import hotel_statuses, model_status, outbox_status
+from deskbell.insights.status import hotel_statuses, outbox_status
 from deskbell.slack.blocks import Content, context, escape, message, section
-from deskbell.slack.listeners.call import Call, Command, Handler
+from deskbell.slack.listeners.call import Call, Command
 from deskbell.store import hotels
 
 
@@ -25,11 +25,10 @@ def show_status(call: Call) -> Content:
             for listing in each.listings
         ),
     ]
-    foot = context(model_status(call.desk).sentence, *(each.sentence for each in spend))
+    foot = context(*(each.sentence for each in spend))
     return message(title, body, [foot])
 
 
 COMMANDS = [
     Command("status", "[hotel]", "whether reviews are coming in and alerts going out", show_status)
 ]
-ACTIONS: dict[str, Handler] = {}

@@ -7,19 +7,18 @@ from functools import partial
 from deskbell.domain import Hotel
 from deskbell.errors import NotAllowedError, NotFoundError, SettingsError
 from deskbell.insights import history
-from deskbell.insights.comparing import current_tips, rivals_of, with_reviews
+from deskbell.insights.comparing import current_tips, rivals_of
+from deskbell.insights.evidence import evidence
 from deskbell.insights.sources import partial_coverage
 from deskbell.slack.blocks import Content, escape, sentence
-from deskbell.slack.listeners.call import Call, Command, Handler
+from deskbell.slack.listeners.call import Call, Command, Group, Handler
 from deskbell.slack.views import tips as views
-from deskbell.store import hotels, reviews, tips
+from deskbell.store import reviews, tips
 from deskbell_analysis.labels import TOPICS
-from deskbell_analysis.tips.tally import shows
+from deskbell_analysis.tips.tally import Subject, subject_of
 from deskbell_analysis.tips.trends import monthly_shares
-from deskbell_analysis.tips.wording import fix_sentence
-from deskbell_analysis.topics import topic_name, topic_title
-
-EVIDENCE_PAGE = 8
+from deskbell_analysis.tips.wording import fix_sentence, tip_heading
+from deskbell_analysis.topics import topic_label, topic_name, topic_title
 
 
 def _page(call: Call, hotel: Hotel, topic: str | None, start: int) -> Content:
@@ -51,19 +50,17 @@ def show_evidence(call: Call) -> Content:
         tip = next((tip for tip in comparison.tips if tip.key == key), None)
         if tip is None:
             raise NotFoundError("That tip no longer holds; `/deskbell tips` shows those that do.")
-        compared = [name for name in comparison.rivals if name not in comparison.left_out]
-        names = [hotel.name] if tip.kind in ("weakness", "strength") else compared
-        owners = filter(None, (hotels.find(db, name) for name in names))
-        reads = [
-            read for owner in owners for read in with_reviews(db, owner, comparison.since).reviews
-        ]
-    since, until = comparison.since or date.min, comparison.until or date.max
-    days = ((read.review.date.date() if read.review.date else since, read) for read in reads)
-    dated = sorted(
-        (pair for pair in days if since <= pair[0] <= until), key=lambda p: p[0], reverse=True
-    )
-    shown = [(read, found) for _, read in dated if (found := shows(tip, read)) is not None]
-    return views.evidence_page(hotel, tip, comparison, shown, start, EVIDENCE_PAGE)
+        names = [hotel.name] if tip.is_ours else comparison.compared
+        shown = evidence(db, comparison, subject_of(tip), names)
+    return views.evidence_page(hotel, tip_heading(tip), shown, start, ("tip_reviews", key))
+
+
+def show_complaints(call: Call) -> Content:
+    hotel, start, topic = _button(call)
+    with call.desk.database.read() as db:
+        shown = evidence(db, current_tips(db, hotel), Subject(topic, "negative"), [hotel.name])
+    heading = f"Complaints about {topic_name(topic)}"
+    return views.evidence_page(hotel, heading, shown, start, ("topic_complaints", topic))
 
 
 def vote_on_tip(call: Call, up: bool) -> Content:
@@ -148,26 +145,43 @@ def show_rivals(call: Call) -> Content:
     hotel = call.hotel(call.text)
     with call.desk.database.read() as db:
         lines = [f"• *{escape(r.name, 80)}*: {escape(why, 300)}" for r, why in rivals_of(db, hotel)]
-    return sentence("\n".join(lines) or "No other hotel's reviews are stored yet.")
+    change = "To choose them yourself, press *Rivals* on deskbell's Home tab."
+    return sentence("\n".join([*(lines or ["No other hotel's reviews are stored yet."]), change]))
 
 
 def list_topics(_call: Call) -> Content:
-    return sentence("deskbell knows these topics: " + ", ".join(map(topic_name, TOPICS)) + ".")
+    labels = sorted(map(topic_label, TOPICS))
+    return sentence(f"Topics, as in `/deskbell tips noise`: {', '.join(labels)}.")
 
 
 COMMANDS = [
-    Command("tips", "[hotel] [topic]", "what to fix first and what to advertise", show_tips),
-    Command("compare", "[hotel]", "a chart of the hotel against its rivals", compare),
-    Command("trend", "[hotel] topic", "a chart of praise and complaints over time", trend),
     Command(
-        "fixed", "[hotel] [topic] [date]", "note a fix, and see whether complaints fell", fixed
+        "tips",
+        "[hotel] [topic]",
+        "what to fix first and what to advertise",
+        show_tips,
+        Group.RIVALS,
     ),
-    Command("rivals", "[hotel]", "who the hotel is compared with, and why", show_rivals),
+    Command("compare", "[hotel]", "a chart of the hotel against its rivals", compare, Group.RIVALS),
+    Command(
+        "trend", "[hotel] topic", "a chart of praise and complaints over time", trend, Group.RIVALS
+    ),
+    Command(
+        "fixed",
+        "[hotel] [topic] [date]",
+        "note a fix, and see whether complaints fell",
+        fixed,
+        Group.RIVALS,
+    ),
+    Command(
+        "rivals", "[hotel]", "who the hotel is compared with, and why", show_rivals, Group.RIVALS
+    ),
     Command("topics", "", "the topics that deskbell knows", list_topics),
 ]
 ACTIONS: dict[str, Handler] = {
     "tips_more": more_tips,
     "tip_reviews": show_evidence,
+    "topic_complaints": show_complaints,
     "tip_up": partial(vote_on_tip, up=True),
     "tip_down": partial(vote_on_tip, up=False),
 }

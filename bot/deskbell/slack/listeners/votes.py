@@ -7,10 +7,10 @@ from itertools import product
 from deskbell.domain import Hotel, MessageKind, StoredReview, Vote
 from deskbell.errors import NotFoundError
 from deskbell.insights import workload
-from deskbell.insights.judging import judge_of
+from deskbell.insights.judging import followed_taste, judge_of
 from deskbell.slack.blocks import Content, cut, sentence
 from deskbell.slack.listeners.alerts import redrawn
-from deskbell.slack.listeners.call import Call, Command, Handler, Replacement
+from deskbell.slack.listeners.call import Call, Command, Group, Handler, Replacement
 from deskbell.slack.listeners.typed import loosely
 from deskbell.slack.views import cards, summaries
 from deskbell.store import alerts, outbox, reviews, votes
@@ -65,6 +65,8 @@ def _lesson(call: Call, hotel: Hotel) -> Content:
     with call.desk.database.read() as db:
         voted, policy = votes.of_hotel(db, hotel), judge_of(db, hotel).policy
         candidates = [s for s in reviews.newest(db, hotel, SEARCHED_REVIEWS) if s.key not in voted]
+    legible = [s for s in candidates if s.read.reading.language == hotel.preferences.language]
+    candidates = legible or candidates
     chosen = next_to_teach([stored.read for stored in candidates], policy, len(voted))
     if chosen is None:
         return sentence("There is no review left to vote on. Thank you.")
@@ -104,13 +106,13 @@ def statistics(call: Call) -> Content:
     hotel = call.hotel(call.text)
     with call.desk.database.read() as db:
         found = workload.usefulness(db, hotel, call.desk.now())
-        return summaries.statistics(hotel, found, votes.taste(db, hotel))
+        return summaries.statistics(hotel, found, followed_taste(db, hotel))
 
 
 COMMANDS = [
-    Command("why", "[#number or words]", "why a review did or did not alert", why),
-    Command("teach", "[hotel]", "vote on a few reviews, to tune your alerts", teach),
-    Command("stats", "[hotel]", "how often alerts were voted useful", statistics),
+    Command("why", "[#number or words]", "why a review did or did not alert", why, Group.ALERTS),
+    Command("teach", "[hotel]", "vote on a few reviews, to tune your alerts", teach, Group.TUNING),
+    Command("stats", "[hotel]", "how often alerts were voted useful", statistics, Group.TUNING),
 ]
 ACTIONS: dict[str, Handler] = {"vote_clear": partial(vote_on_card, up=None)} | {
     f"{name}_{thumb}": partial(handler, up=thumb == "up")

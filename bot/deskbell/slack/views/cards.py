@@ -10,18 +10,20 @@ from deskbell.slack.blocks import (
     actions,
     button,
     context,
-    divider,
     escape,
     is_link,
     message,
     paragraph,
     plural,
+    quotation,
     rich,
     section,
     words,
 )
 from deskbell.slack.views import review as parts
-from deskbell_analysis.noteworthy.verdict import Policy
+from deskbell_analysis.noteworthy.policy import Policy
+from deskbell_analysis.noteworthy.triggers import TRIGGERS
+from deskbell_analysis.noteworthy.wording import describe, gist
 from deskbell_analysis.types import Verdict
 
 MOST_VOTERS_NAMED = 5
@@ -29,18 +31,12 @@ MOST_VOTERS_NAMED = 5
 
 def alert_card(hotel: Hotel, stored: StoredReview, alert: Alert, votes: Sequence[Vote]) -> Content:
     review, verdict = stored.review, alert.verdict
-    headline = f"{_sign(verdict)} {_title(hotel, stored)}"
     return message(
-        f"{_sign(verdict)} {escape(hotel.name, 80)}, {review.rating_label}: {parts.gist(verdict)}",
+        f"{_sign(verdict)} {escape(hotel.name, 80)}, {review.rating_label}. {gist(verdict)}",
         [
-            section(headline),
-            None
-            if verdict.alert
-            else context("The guest has edited this, and it would not alert now."),
-            parts.reasons_block(review, verdict),
-            context(alert.context and f"🔁 {alert.context}"),
-            divider(),
-            parts.text_block(review),
+            section(f"{_sign(verdict)} {_title(hotel, stored)}"),
+            context(_advice(stored, alert), alert.context and f"🔁 {alert.context}"),
+            *parts.reasons_and_text(review, verdict),
         ],
         [
             parts.byline(stored),
@@ -50,6 +46,7 @@ def alert_card(hotel: Hotel, stored: StoredReview, alert: Alert, votes: Sequence
             ),
             actions(
                 *_work_buttons(stored, alert),
+                parts.translate_button(hotel, stored),
                 *parts.vote_buttons(stored.key),
                 _take_back(stored, votes),
             ),
@@ -62,11 +59,12 @@ def reminder(hotel: Hotel, stored: StoredReview, alert: Alert) -> Content:
     person = hotel.preferences.escalate_to
     text = (
         f"⏰ {f'<@{person}>, nobody' if person else 'Nobody'} has taken urgent alert "
-        f"#{stored.key} at {escape(hotel.name, 80)}."
+        f"#{stored.key} at {escape(hotel.name, 80)}. {gist(alert.verdict)}."
     )
+    quote = alert.verdict.quote
     return message(
         text,
-        [section(text), parts.reasons_block(stored.review, alert.verdict)],
+        [section(text), rich([quotation(words(quote))] if quote else [])],
         [actions(*_work_buttons(stored, alert)), context(*_progress(hotel, alert))],
     )
 
@@ -75,26 +73,25 @@ def explanation(
     hotel: Hotel, stored: StoredReview, verdict: Verdict, policy: Policy, *, alerted: bool
 ) -> Content:
     """Why a review did or did not alert."""
-    stars, limit = stored.review.stars, policy.max_stars
-    if stars is None:
+    review = stored.review
+    if review.stars is None:
         reads = "reads" if verdict.negative else "does not read"
         by_rating = f"It has no rating, and its text {reads} as negative."
-    elif stars > limit and verdict.negative:
-        by_rating = (
-            "Its rating is middling and its text could not be read, which alerts to be safe."
-        )
     else:
         stands = "at or below" if verdict.negative else "above"
-        by_rating = f"Its rating is {stands} your limit of {limit:g} stars."
+        limit = f"{2 * policy.max_stars:g}/10" if review.scale == 10 else f"{policy.max_stars:g}/5"
+        by_rating = f"Its rating is {stands} your limit of {limit}."
+    chance = "under 1%" if verdict.score < 0.01 else f"{min(verdict.score, 0.99):.0%}"
     taught = f", going by {plural(policy.taste.votes, 'vote')} of yours" if policy.taste else ""
     tests = [
         (verdict.negative, by_rating),
         (bool(verdict.incidents), f"It reports {'an' if verdict.incidents else 'no'} incident."),
         (
             verdict.noteworthy,
-            f"The chance that you want to read it is {verdict.score:.0%}{taught}; "
+            f"The chance that you want to read it is {chance}{taught}; "
             f"alerts start at {policy.threshold:.0%}.",
         ),
+        *((True, f"{describe(r)}.") for r in verdict.reasons if r.kind in TRIGGERS),
     ]
     outcome = {
         (True, True): "This review alerted.",
@@ -107,11 +104,14 @@ def explanation(
         outcome,
         [
             section(f"{_title(hotel, stored)}\n*{outcome}*\n{checks}"),
-            parts.reasons_block(stored.review, verdict),
-            divider(),
-            parts.text_block(stored.review),
+            *parts.reasons_and_text(review, verdict),
         ],
-        [parts.byline(stored), actions(*parts.vote_buttons(stored.key, "aside"))],
+        [
+            parts.byline(stored),
+            actions(
+                parts.translate_button(hotel, stored), *parts.vote_buttons(stored.key, "aside")
+            ),
+        ],
     )
 
 
@@ -136,6 +136,14 @@ def _sign(verdict: Verdict) -> str:
     if verdict.urgent:
         return "🚨 Urgent:"
     return "🔴" if verdict.negative else "💚" if verdict.praise else "🟠"
+
+
+def _advice(stored: StoredReview, alert: Alert) -> str | None:
+    if not alert.verdict.alert:
+        return "The guest has edited this, and it would not alert now."
+    if not alert.verdict.urgent or alert.done_by:
+        return None
+    return "Look into it today." if stored.review.reply else "Look into it and reply today."
 
 
 def _work_buttons(stored: StoredReview, alert: Alert) -> list[Block]:

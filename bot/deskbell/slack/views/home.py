@@ -2,9 +2,9 @@
 quotes no guest."""
 
 from collections.abc import Sequence
-from datetime import date
 
 from deskbell.domain import Alert, Hotel
+from deskbell.insights.history import MonthlyRating
 from deskbell.insights.overview import Findings, Overview
 from deskbell.slack.blocks import (
     Block,
@@ -21,7 +21,7 @@ from deskbell.slack.blocks import (
     words,
 )
 from deskbell.slack.views.fields import plain
-from deskbell.slack.views.review import gist
+from deskbell_analysis.noteworthy.wording import gist
 from deskbell_analysis.tips.types import Comparison
 from deskbell_analysis.tips.wording import caveat_sentence, tip_heading, tip_sentence
 
@@ -107,24 +107,24 @@ def _hotel(overview: Overview, *, manages: bool) -> list[Block | None]:
 
 def _findings(findings: Findings) -> list[Block | None]:
     return [
-        section(rating_trend(findings.monthly_stars)),
+        section(rating_trend(findings.monthly_stars, findings.scale)),
         section(_open(findings.open_alerts)),
         _tips(findings.comparison),
     ]
 
 
-def rating_trend(months: Sequence[tuple[date, float]]) -> str:
+def rating_trend(months: Sequence[MonthlyRating], scale: int) -> str:
     if not months:
         return "No ratings to show yet."
-    last, stars = months[-1]
-    text = f"*{stars:.1f}/5* in {last:%b %Y}"
+    shown = [round(month.stars * scale / 5, 1) for month in months]
+    last = months[-1]
+    text = f"*{shown[-1]}/{scale}* from {plural(last.ratings, 'rating')} in {last.month:%b %Y}"
     if len(months) == 1:
         return text
-    previous, before = months[-2]
-    change = round(stars, 1) - round(before, 1)
-    move = f"{'up' if change > 0 else 'down'} from {before:.1f} in" if change else "the same as in"
-    line = sparkline([stars for _, stars in months])
-    return f"{text}, {move} {previous:%b}\n`{line}` by month since {months[0][0]:%b %Y}"
+    change = shown[-1] - shown[-2]
+    move = f"{'up' if change > 0 else 'down'} from {shown[-2]} in" if change else "the same as in"
+    line = sparkline([month.stars for month in months])
+    return f"{text}, {move} {months[-2].month:%b}\n`{line}` by month since {months[0].month:%b %Y}"
 
 
 def sparkline(stars: Sequence[float]) -> str:
@@ -138,7 +138,7 @@ def _open(alerts: Sequence[Alert]) -> str:
     if not alerts:
         return "No open alerts."
     lines = [
-        f"{'🚨' if alert.verdict.urgent else '•'} #{alert.review_key}  {gist(alert.verdict)}, "
+        f"{'🚨' if alert.verdict.urgent else '•'} #{alert.review_key}  {gist(alert.verdict)}  ·  "
         + (f"taken by <@{alert.taken_by}>" if alert.taken_by else "not taken yet")
         for alert in alerts[:LISTED]
     ]
@@ -150,7 +150,7 @@ def _tips(comparison: Comparison | None) -> Block | None:
         return section("Tips come once its reviews and its rivals' have been read.")
     if not comparison.tips:
         reason = caveat_sentence(comparison) or "No difference from its rivals is clear enough."
-        return section(f"No tips yet. {escape(reason, 400)}")
+        return section(f"No tips. {escape(reason, 400)} `/deskbell tips` has your own counts.")
     return rich(
         paragraph(words(f"{tip_heading(tip)}. ", bold=True), words(tip_sentence(tip, comparison)))
         for tip in comparison.tips[:LISTED]

@@ -12,19 +12,7 @@ from deskbell_analysis.labels import TOPICS
 from deskbell_analysis.topics import topic_title
 
 # Praise is with the channels.
-PREFERENCE_LABELS = {
-    "stars": "Always alert at or below",
-    "sensitivity": "Sensitivity",
-    "quiet": "Quiet hours",
-    "timezone": "Time zone",
-    "digest": "Digest",
-    "digest-at": "Send the digest at",
-    "escalate-to": "If nobody takes an urgent alert, tell",
-    "escalate-after": "Tell them after",
-    "language": "The hotel's language",
-    "reactions": "Votes by emoji",
-    "classifier": "Classifier",
-}
+PREFERENCES = [name for name in OPTIONS if name != "praise"]
 
 
 def _heading(hotel: Hotel) -> Block:
@@ -130,7 +118,8 @@ def channels_of(hotel: Hotel) -> Block:
 def preferences_of(hotel: Hotel) -> Block:
     now = shown(hotel.preferences)
     blocks = [_heading(hotel)]
-    for name, label in PREFERENCE_LABELS.items():
+    for name in PREFERENCES:
+        label = OPTIONS[name].label
         option = OPTIONS[name]
         if name == "escalate-to":
             picker = fields.person_picker(hotel.preferences.escalate_to)

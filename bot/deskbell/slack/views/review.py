@@ -1,60 +1,75 @@
 """The parts of a review that cards, lists and digests all show."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import accumulate
+from urllib.parse import quote_plus
 
-from deskbell.domain import StoredReview
-from deskbell.slack.blocks import Block, button, cut, link, paragraph, quotation, rich, words
+from deskbell.domain import Hotel, StoredReview
+from deskbell.slack.blocks import (
+    Block,
+    button,
+    cut,
+    divider,
+    folded,
+    link,
+    paragraph,
+    plural,
+    quotation,
+    rich,
+    words,
+)
 from deskbell_analysis.language import language_name
-from deskbell_analysis.noteworthy.reasons import describe
-from deskbell_analysis.types import Reason, Review, Verdict
+from deskbell_analysis.noteworthy.wording import by_kind, describe
+from deskbell_analysis.types import Review, Verdict
 
 REVIEW_CHARACTERS = 2200
-MOST_REASONS = 4
-_LABELS = {"liked": "Liked: ", "disliked": "Disliked: "}
+# A review this short is read at a glance, and quoting from it would only say it twice.
+BRIEF_CHARACTERS = 320
+MOST_QUOTES = 4
+TRANSLATED_URL_CHARACTERS = 1800
+_LABELS = {"liked": "Liked: ", "disliked": "Disliked: ", "translation": "Translation: "}
 
 
 def rating_and_source(review: Review) -> str:
     return f"{review.rating_label} on {review.source}" if review.source else review.rating_label
 
 
-def all_reasons(verdict: Verdict) -> Sequence[Reason]:
-    return (*verdict.incidents, *verdict.reasons)[:MOST_REASONS]
-
-
-def gist(verdict: Verdict) -> str:
-    """The first reason without any name, so that it is safe in a notification."""
-    first = next(iter(all_reasons(verdict)), None)
-    return describe(Reason(first.kind, None, first.topic)) if first else "Nothing that needs action"
-
-
-def reasons_block(review: Review, verdict: Verdict) -> Block | None:
-    def parts() -> Iterator[Block]:
-        for reason in all_reasons(verdict):
-            yield paragraph(words(describe(reason), 150, bold=True))
-            # A review of one sentence would otherwise stand twice in a row.
-            if reason.quote and reason.quote != review.words.strip():
-                yield quotation(words(reason.quote))
-
-    return rich(parts())
-
-
-def text_block(review: Review, limit: int = REVIEW_CHARACTERS) -> Block | None:
-    """The guest's own words, then the source's translation if it gave one."""
-    passages: list[tuple[str, str]] = [*review.passages(), ("translation", review.translation)]
-    passages = [(field, text) for field, text in passages if text.strip()]
-    # Short passages take what they need, and the long ones share the rest.
-    limits, left = {}, limit
-    for index, (field, text) in enumerate(sorted(passages, key=lambda passage: len(passage[1]))):
-        limits[field] = left // (len(passages) - index)
-        left -= min(limits[field], len(text) if text.isascii() else 3 * len(text))
-    labels = _LABELS | {"translation": "Translation: "}
-    return rich(
-        paragraph(
-            *([words(labels[field], italic=True)] if field in labels else []),
-            words(text, limits[field], **({"italic": True} if field == "title" else {})),
+def reasons_and_text(review: Review, verdict: Verdict) -> list[Block | None]:
+    """Why the review matters, and the review."""
+    if _is_brief(review):
+        headings = (
+            paragraph(words(describe(*alike), 200, bold=True)) for alike in by_kind(verdict)
         )
-        for field, text in passages
-    )
+        return [rich(headings), text_block(review)]
+    return [rich(_quoted_reasons(review, verdict)), divider(), text_block(review)]
+
+
+def _quoted_reasons(review: Review, verdict: Verdict) -> Iterator[Block]:
+    room = MOST_QUOTES
+    for alike in by_kind(verdict):
+        yield paragraph(words(describe(*alike), 200, bold=True))
+        quotes = [reason.quote for reason in alike if reason.quote][: max(room, 0)]
+        yield from (quotation(words(quote)) for quote in sorted(quotes, key=review.words.find))
+        room -= len(quotes)
+
+
+def text_block(review: Review) -> Block | None:
+    """The guest's own words, then the source's translation if it gave one."""
+    passages = [*review.passages(), ("translation", review.translation)]
+    texts = [_LABELS.get(field, "") + text for field, text in passages if text.strip()]
+    # Short passages take what they need, and the long ones share the rest.
+    limits, left = {}, REVIEW_CHARACTERS
+    for index, text in enumerate(sorted(texts, key=len)):
+        limits[text] = left // (len(texts) - index)
+        left -= min(limits[text], len(text) if text.isascii() else 3 * len(text))
+    whole = "\n".join(cut(text, limits[text]) for text in texts)
+    if _is_brief(review):
+        return rich([quotation(words(whole, REVIEW_CHARACTERS))] if whole else [])
+    return folded(whole)
+
+
+def _is_brief(review: Review) -> bool:
+    return len(review.words) + len(review.translation) <= BRIEF_CHARACTERS
 
 
 def byline(stored: StoredReview, *more: str) -> Block:
@@ -68,11 +83,16 @@ def byline(stored: StoredReview, *more: str) -> Block:
     return {"type": "context", "elements": [{"type": "plain_text", "text": text, "emoji": False}]}
 
 
-def line(stored: StoredReview, note: str, quote: str | None = None) -> list[Block]:
+def line(stored: StoredReview, *notes: str | None, quote: str | None = None) -> list[Block]:
     """One entry of a list, as parts of a rich text block."""
     label = link(stored.review.url, f"#{stored.key}")
-    head = paragraph(label, words(f"  {rating_and_source(stored.review)}  ·  {note}", 220))
+    facts = "  ·  ".join(filter(None, [rating_and_source(stored.review), *notes]))
+    head = paragraph(label, words(f"  {facts}", 260))
     return [head, quotation(words(quote, 240))] if quote else [head]
+
+
+def age(days: int) -> str:
+    return f"{plural(days, 'day')} old" if days else "today"
 
 
 def vote_buttons(key: int, action: str = "vote") -> list[Block]:
@@ -80,3 +100,14 @@ def vote_buttons(key: int, action: str = "vote") -> list[Block]:
         button("👍 Worth my attention", f"{action}_up", key),
         button("👎 Not worth it", f"{action}_down", key),
     ]
+
+
+def translate_button(hotel: Hotel, stored: StoredReview) -> Block | None:
+    """A link, so the text leaves Slack only if somebody presses it, and from their own browser."""
+    (review, reading), wanted = stored.read, hotel.preferences.language
+    if reading.language in (None, wanted) or review.translation or not review.words:
+        return None
+    pieces = [quote_plus(character) for character in review.words[:TRANSLATED_URL_CHARACTERS]]
+    fitting = sum(end <= TRANSLATED_URL_CHARACTERS for end in accumulate(map(len, pieces)))
+    url = f"https://translate.google.com/?sl=auto&tl={wanted}&text={''.join(pieces[:fitting])}"
+    return button("Google Translate", "translate", url=url)

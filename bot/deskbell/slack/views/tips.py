@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from deskbell.domain import Hotel
+from deskbell.domain import Hotel, name_key
 from deskbell.insights.comparing import TOP_TIPS
 from deskbell.slack.blocks import (
     Block,
@@ -21,18 +21,21 @@ from deskbell.slack.blocks import (
     words,
 )
 from deskbell.slack.views.review import rating_and_source
-from deskbell_analysis.tips.types import Comparison, Quote, Rise, Share, Tip, TopicCounts
+from deskbell_analysis.tips.types import Comparison, Quote, Rise, Tip
 from deskbell_analysis.tips.wording import (
     caveat_sentence,
+    count_sentence,
     rise_sentence,
-    stake_sentence,
+    summary_sentence,
     tip_heading,
+    tip_notes,
     tip_sentence,
 )
 from deskbell_analysis.topics import topic_name, topic_title
 from deskbell_analysis.types import ReadReview
 
 MOST_COUNTS = 8
+EVIDENCE_PAGE = 8
 QUOTE_CHARACTERS = 260
 _SIGNS = {"weakness": "🔧", "strength": "🏆", "opportunity": "💡", "edge": "🛡️", None: "•"}
 
@@ -51,16 +54,20 @@ def tips_page(
     title = f"Tips for {escape(hotel.name, 80)}" + (f" on {topic_name(topic)}" if topic else "")
     rivals = ", ".join(escape(name, 60) for name in comparison.rivals[:10])
     caveat = " ".join(filter(None, [coverage, caveat_sentence(comparison)]))
+    summary = summary_sentence(comparison) if start == 0 and not topic else None
     body = [
-        section(f"*{title}*"),
-        context(rivals and f"Against {rivals}", caveat and escape(caveat, 600)),
+        section(f"*{title}*\n{escape(summary or '')}".strip()),
+        context(f"Against {rivals}" if rivals else None, escape(caveat, 600)),
+        None if rivals else context("To choose some, press *Rivals* on deskbell's Home tab."),
     ]
     if start == 0:
         body += [section(f"📈 {rise_sentence(r)}") for r in rises[:2] if topic in (None, r.topic)]
     for tip in page:
         body += _tip(hotel, tip, comparison, quotes=3 if len(page) <= 2 else 1)
-    if not tips:
-        body.append(section(_plain_counts(comparison, topic)))
+    if comparison.enough and not tips:
+        body.append(section("No difference from your rivals is clear enough to act on."))
+    if topic or not tips:
+        body += _plain_counts(hotel, comparison, topic)
     more = len(tips) - start - len(page)
     next_page = button(
         f"More ({more})", "tips_more", f"{hotel.id} {start + len(page)} {topic or ''}"
@@ -70,28 +77,24 @@ def tips_page(
 
 def evidence_page(
     hotel: Hotel,
-    tip: Tip,
-    comparison: Comparison,
+    heading: str,
     shown: Sequence[tuple[ReadReview, int]],
     start: int,
-    size: int,
+    asked: tuple[str, str],
 ) -> Content:
-    """The reviews that count towards a tip, each with the sentence by which it does."""
-    page = shown[start : start + size]
-    body: list[Block | None] = [rich(_claim(tip, comparison))]
+    """Reviews, each with the sentence by which it counts. `asked` is the action and its subject."""
+    page = shown[start : start + EVIDENCE_PAGE]
+    body = [rich([paragraph(words(heading, 150, bold=True))])]
     for read, sentence in page:
         review = read.review
-        label = "  ·  ".join(
-            filter(None, [review.hotel, rating_and_source(review), review.day_label])
-        )
+        rival = review.hotel if name_key(review.hotel or "") != name_key(hotel.name) else None
+        label = "  ·  ".join(filter(None, [rival, rating_and_source(review), review.day_label]))
         quote = words(read.quote(sentence), QUOTE_CHARACTERS)
         body.append(rich([paragraph(link(review.url, label[:150])), quotation(quote)]))
     end = start + len(page)
-    more = (
-        button("More", "tip_reviews", f"{hotel.id} {end} {tip.key}") if end < len(shown) else None
-    )
+    more = button("More", asked[0], f"{hotel.id} {end} {asked[1]}")
     count = context(f"{start + 1} to {end} of {plural(len(shown), 'review')}") if page else None
-    return message("The reviews behind this tip", body, [count, actions(more)])
+    return message("The reviews", body, [count, actions(more if end < len(shown) else None)])
 
 
 def announcement(hotel: Hotel, comparison: Comparison, tips: Sequence[Tip]) -> Content:
@@ -102,7 +105,7 @@ def announcement(hotel: Hotel, comparison: Comparison, tips: Sequence[Tip]) -> C
 
 
 def _claim(tip: Tip, comparison: Comparison) -> list[Block]:
-    text = " ".join(filter(None, [tip_sentence(tip, comparison), stake_sentence(tip)]))
+    text = " ".join([tip_sentence(tip, comparison), *tip_notes(tip, comparison)])
     heading = words(f"{_SIGNS[tip.kind]} {tip_heading(tip)}\n", 150, bold=True)
     return [paragraph(heading, words(text, 500))]
 
@@ -128,26 +131,17 @@ def _quote(hotel: Hotel, quote: Quote) -> Block:
     return quotation(*parts)
 
 
-def _plain_counts(comparison: Comparison, topic: str | None) -> str:
-    def weight(counts: TopicCounts) -> int:
-        return 2 * counts.our_complaints.count + counts.our_praise.count
-
-    def both(ours: Share, theirs: Share) -> str:
-        return f"{ours.count} of {ours.of}" + (
-            f" (rivals {theirs.count} of {theirs.of})" if theirs.of else ""
+def _plain_counts(hotel: Hotel, comparison: Comparison, topic: str | None) -> list[Block]:
+    wanted = [c for c in comparison.counts if c.topic == topic] if topic else comparison.most_raised
+    if not wanted:
+        return [section("No review speaks of this yet.")]
+    rows = [
+        section(
+            f"*{topic_title(c.topic)}*: {count_sentence(c)}",
+            button("Read complaints", "topic_complaints", f"{hotel.id} 0 {c.topic}")
+            if c.our_complaints.count
+            else None,
         )
-
-    wanted = [c for c in comparison.counts if c.topic == topic or (not topic and weight(c))]
-    lines = [
-        f"• *{topic_title(c.topic)}*: praised in {both(c.our_praise, c.their_praise)}, "
-        f"complained of in {both(c.our_complaints, c.their_complaints)}"
-        for c in sorted(wanted, key=weight, reverse=True)[:MOST_COUNTS]
+        for c in wanted[:MOST_COUNTS]
     ]
-    opening = (
-        "No difference from your rivals is clear enough to act on. " if comparison.enough else ""
-    )
-    return (
-        "\n".join([f"{opening}The plain counts of reviews:", *lines])
-        if lines
-        else f"{opening}No review speaks of this yet."
-    )
+    return [section(f"Of your latest {plural(comparison.reviews, 'review')}:"), *rows]
