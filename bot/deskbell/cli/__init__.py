@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -22,11 +23,16 @@ from deskbell.cli import (
     train,
     votes,
 )
+from deskbell.cli.help import Commands
 from deskbell.errors import DeskbellError
 from deskbell_analysis.errors import AnalysisError
 
 app = typer.Typer(
+    cls=Commands,
     help="Guest reviews in; Slack alerts and tips against your rivals out.",
+    epilog="Settings come from the environment, or from .env in the current folder. "
+    "`deskbell COMMAND --help` says more about each command.",
+    context_settings={"help_option_names": ["-h", "--help"]},
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -37,6 +43,23 @@ for _module in setup, service, status, reviews, hotels, tips, report, votes, eva
 app.add_typer(data.app)
 app.add_typer(google.app)
 evaluate.evaluate_app.add_typer(evaluate_tips.app)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"deskbell {version('deskbell')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -2,31 +2,41 @@
 
 from collections import Counter
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
 from deskbell.cli.options import Scheduler, open_cluster, open_desk
-from deskbell.cli.output import analyse_with_progress, say
+from deskbell.cli.output import say
+from deskbell.cli.progress import analyse_with_progress, compare_with_progress, progress
 
 app = typer.Typer()
 
 
 @app.command()
-def backup(file: Path) -> None:
-    """Write everything to one file. The service may be running."""
+def backup(
+    file: Annotated[Path, typer.Argument(help="To write. Only an earlier backup is replaced.")],
+) -> None:
+    """Write the whole database to one file. The service may be running."""
     from deskbell.store.backup import back_up
 
     desk = open_desk()
-    say(f"Backed up to {file}. {_contents(back_up(desk.database, file, desk.now()))}")
+    with progress("Backing up"):
+        rows = back_up(desk.database, file, desk.now())
+    say(f"Backed up to {file}. {_contents(rows)}")
 
 
 @app.command("restore")
-def restore_backup(file: Path) -> None:
+def restore_backup(
+    file: Annotated[Path, typer.Argument(help="One that `deskbell backup` wrote.")],
+) -> None:
     """Fill an empty database, SQLite or PostgreSQL, from a backup."""
     from deskbell.store.backup import restore
 
     desk = open_desk()
-    say(f"Restored {file}. {_contents(restore(desk.database, file, desk.now()))}")
+    with progress("Restoring"):
+        rows = restore(desk.database, file, desk.now())
+    say(f"Restored {file}. {_contents(rows)}")
 
 
 def _contents(rows: Counter[str]) -> str:
@@ -35,9 +45,11 @@ def _contents(rows: Counter[str]) -> str:
 
 @app.command()
 def reanalyse(scheduler: Scheduler = None) -> None:
-    """Read the stored reviews that the current model has not, or has set aside."""
+    """Catch up on stored reviews, after an upgrade or a stopped import.
+
+    It reads those that the current model has not read, and tries again any that were set aside.
+    """
     from deskbell.jobs.analyse import history_in_hand
-    from deskbell.jobs.compare import update_tips
     from deskbell.store import reviews
 
     desk = open_desk()
@@ -46,5 +58,5 @@ def reanalyse(scheduler: Scheduler = None) -> None:
             reviews.retry_set_aside(db)
             read = reviews.count_awaiting(db, desk.model_version)
         analyse_with_progress(desk, cluster)
-    update_tips(desk)
+    compare_with_progress(desk)
     say(f"Reviews read with model {desk.model_version}: {read:,}.")

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from deskbell.cli.options import AsJson, open_desk
-from deskbell.cli.output import print_json, print_table, progress, say
+from deskbell.cli.output import print_json, print_table, say
+from deskbell.cli.progress import progress
 from deskbell.errors import FileError
 
 if TYPE_CHECKING:
@@ -23,11 +24,13 @@ app = typer.Typer()
 
 LARGEST, NEWEST = 150, 400
 
-ReviewPaths = Annotated[
-    list[Path], typer.Argument(metavar="REVIEWS...", help="Review files, or folders of them.")
+ReviewPaths = Annotated[list[Path], typer.Argument(help="Review files, or folders of them.")]
+Largest = Annotated[
+    int, typer.Option(min=1, metavar="N", help="Read this many hotels, the most reviewed.")
 ]
-Largest = Annotated[int, typer.Option(min=1, help="Read this many hotels, the most reviewed.")]
-Newest = Annotated[int, typer.Option(min=1, help="Read this many reviews of each, the newest.")]
+Newest = Annotated[
+    int, typer.Option(min=1, metavar="N", help="Read this many reviews of each, the newest.")
+]
 
 
 @app.command("tips")
@@ -35,10 +38,12 @@ def evaluate_tips(
     paths: ReviewPaths,
     largest: Largest = LARGEST,
     newest: Newest = NEWEST,
-    rounds: Annotated[int, typer.Option(min=1, help="How often to repeat each test.")] = 10,
+    rounds: Annotated[
+        int, typer.Option(min=1, metavar="N", help="How often to repeat each test.")
+    ] = 10,
     as_json: AsJson = False,
 ) -> None:
-    """Redraw the thesis's sections 5.1 to 5.4, and test whether each method's tips are true."""
+    """Test whether each method's tips are true. It also redraws the thesis's figures."""
     from deskbell_analysis.evaluation.tips import must_show
     from deskbell_analysis.evaluation.tipselector import thesis_figures
     from deskbell_analysis.lexicon import require_nltk_data
@@ -48,17 +53,19 @@ def evaluate_tips(
     require_nltk_data()  # before the minutes of reading, not after
     reader = open_desk().reader
     hotels = read_hotels(paths, reader, largest=largest, newest=newest)
-    figures = thesis_figures(hotels)
+    with progress("Redrawing the thesis's figures"):
+        figures = thesis_figures(hotels)
     methods: dict[str, Method[Any]] = {
         "default": DEFAULT,
         "absa": thesis_method("absa", "hybrid"),
         "absa, any rival": thesis_method("absa", "hybrid", any_rival=True),
         "baseline": thesis_method("baseline", "hybrid"),
     }
-    tests = {
-        name: must_show(hotels, method, reader.read, rounds=rounds)
-        for name, method in methods.items()
-    }
+    tests = {}
+    with progress("Testing the methods", len(methods)) as advance:
+        for name, method in methods.items():
+            tests[name] = must_show(hotels, method, reader.read, rounds=rounds)
+            advance(1)
     if as_json:
         named = {name: [row._asdict() for row in rows] for name, rows in tests.items()}
         print_json({"thesis": figures, "tests": named})
@@ -71,7 +78,10 @@ def evaluate_tips(
 def evaluate_quotes(
     paths: ReviewPaths,
     labels: Annotated[
-        Path | None, typer.Option(help="positive, negative or neutral for each quote, in order.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="positive, negative or neutral for each quote, in order."
+        ),
     ] = None,
     largest: Largest = LARGEST,
     newest: Newest = NEWEST,
@@ -82,7 +92,8 @@ def evaluate_quotes(
     from deskbell_analysis.tips.default import DEFAULT
 
     hotels = read_hotels(paths, open_desk().reader, largest=largest, newest=newest)
-    sample = draw_quotes(DEFAULT.among(hotel, hotels) for hotel in hotels)
+    with progress("Comparing hotels"):
+        sample = draw_quotes(DEFAULT.among(hotel, hotels) for hotel in hotels)
     if labels is None or not sample:
         for quote in sample:
             say(f"[{quote.subject}] {quote.text}")
@@ -123,9 +134,12 @@ def _by_hotel(paths: Sequence[Path]) -> "dict[str, list[Review]]":
     from deskbell.files import open_reviews
 
     hotels = defaultdict(list)
-    for path in dict.fromkeys(file.resolve() for file in _review_files(paths)):
-        for review in open_reviews(path):
-            hotels[review.hotel or path.stem].append(review)
+    files = dict.fromkeys(file.resolve() for file in _review_files(paths))
+    with progress("Opening files", len(files)) as advance:
+        for path in files:
+            for review in open_reviews(path):
+                hotels[review.hotel or path.stem].append(review)
+            advance(1)
     for reviews in hotels.values():
         reviews.sort(key=lambda review: review.date.timestamp() if review.date else 0)
     return hotels

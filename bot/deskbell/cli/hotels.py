@@ -4,27 +4,36 @@ from typing import Annotated
 
 import typer
 
+from deskbell.cli.help import group
 from deskbell.cli.options import AsJson, Columns, DayFirst, HotelName, Scale, hints, open_desk
 from deskbell.cli.output import print_json, print_table, say
 
 app = typer.Typer()
-hotel_app = typer.Typer(help="Add hotels and set how they are told.", no_args_is_help=True)
-source_app = typer.Typer(help="Add and remove the listings that are polled.", no_args_is_help=True)
-app.add_typer(hotel_app, name="hotel")
-app.add_typer(source_app, name="source")
+hotel_app = group(app, "hotel", "Add and list hotels, and change their settings.")
+source_app = group(app, "source", "Add and remove the listings that reviews are polled from.")
+
+NO_HOTEL = "There is no hotel yet; `deskbell hotel add` adds one."
 
 
 @hotel_app.command("add")
 def add_hotel(
-    name: str,
-    channel: Annotated[str | None, typer.Option(help="A Slack channel's ID or link.")] = None,
-    city: str | None = None,
-    price: Annotated[float | None, typer.Option(min=0, help="For a usual night.")] = None,
+    name: Annotated[str, typer.Argument(help="In quotation marks, if it has spaces.")],
+    channel: Annotated[
+        str | None, typer.Option(metavar="ID", help="The ID or link of its Slack channel.")
+    ] = None,
+    city: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Rivals are suggested from the same city.")
+    ] = None,
+    price: Annotated[
+        float | None,
+        typer.Option(min=0, metavar="AMOUNT", help="Of a usual night, for suggesting rivals."),
+    ] = None,
     amenities: Annotated[
-        list[str] | None, typer.Option("--amenity", help="Repeat for each.")
+        list[str] | None,
+        typer.Option("--amenity", metavar="NAME", help="Such as pool; repeat for each."),
     ] = None,
 ) -> None:
-    """Add or update a hotel. One with a channel is ours, and gets alerts."""
+    """Add or update a hotel. One with a channel is yours, and gets alerts."""
     from deskbell.insights.setup import save_hotel
 
     desk = open_desk()
@@ -42,7 +51,7 @@ def add_hotel(
 
 @hotel_app.command("list")
 def list_hotels(as_json: AsJson = False) -> None:
-    """List the hotels."""
+    """List the hotels, yours and their rivals."""
     from deskbell.store import hotels, reviews
 
     with open_desk().database.read() as db:
@@ -51,29 +60,34 @@ def list_hotels(as_json: AsJson = False) -> None:
     header = "name", "channel", "city", "reviews"
     if as_json:
         print_json([dict(zip(header, row, strict=True)) for row in rows])
-    else:
+    elif rows:
         print_table(header, rows)
+    else:
+        say(NO_HOTEL)
 
 
 @hotel_app.command("set", context_settings={"ignore_unknown_options": True})
 def set_hotel(
-    name: HotelName,
+    hotel: HotelName,
     setting: Annotated[str | None, typer.Argument(help="Leave out to see them all.")] = None,
-    value: Annotated[list[str] | None, typer.Argument()] = None,
+    value: Annotated[list[str] | None, typer.Argument(help="Its new value.")] = None,
 ) -> None:
-    """See or change a hotel's thresholds, quiet hours, digest and routes."""
-    from deskbell.insights.preferences import OPTIONS, set_preference, shown
+    """See or change a hotel's thresholds, quiet hours, digest and routes.
+
+    For example: deskbell hotel set "The Larkspur" quiet 22:00-07:00
+    """
+    from deskbell.insights.preferences import OPTIONS, ROUTE_TAKES, set_preference, shown
     from deskbell.store import hotels
 
     with open_desk().database.write() as db:
-        hotel = hotels.named(db, name)
+        ours = hotels.named(db, hotel)
         if setting:
-            hotel = set_preference(db, hotel, setting, " ".join(value or ()))
+            ours = set_preference(db, ours, setting, " ".join(value or ()))
     rows = [
         (n, now, OPTIONS[n].takes if n in OPTIONS else "")
-        for n, now in shown(hotel.preferences).items()
+        for n, now in shown(ours.preferences).items()
     ]
-    print_table(("setting", "is", "takes"), rows)
+    print_table(("setting", "now", "takes"), [*rows, ("route", None, ROUTE_TAKES)])
 
 
 @source_app.command("add")
@@ -101,7 +115,9 @@ def add_source(
 
 
 @source_app.command("remove")
-def remove_source(number: Annotated[int, typer.Argument(help="As `status` shows it.")]) -> None:
+def remove_source(
+    number: Annotated[int, typer.Argument(help="The listing's, as `deskbell status` shows it.")],
+) -> None:
     """Stop polling a listing. Its reviews stay."""
     from deskbell.store import listings
 

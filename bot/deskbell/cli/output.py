@@ -1,19 +1,15 @@
 """What commands print. Guests' text is never read as markup, and cannot steer the terminal."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
 
 from deskbell.printable import printable
 
-if TYPE_CHECKING:
-    from deskbell.desk import Desk
-    from deskbell.jobs.analyse import Elsewhere
+UNWRAPPED = 10_000
 
 
 def say(text: str = "") -> None:
-    encoding = sys.stdout.encoding
+    encoding = sys.stdout.encoding or "utf-8"  # It names none while progress is shown.
     print(printable(text).encode(encoding, "replace").decode(encoding))
 
 
@@ -27,39 +23,23 @@ def print_json(value: object) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
+    """In a pipe each row stays on one line, for grep. No cell is ever cut short."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
 
-    table = Table(*header, title=title or None, title_justify="left", box=box.SIMPLE_HEAD)
+    rows = list(rows)
+    table = Table(title=title or None, title_justify="left", box=box.SIMPLE_HEAD)
+    for place, name in enumerate(header):
+        numbers = any(isinstance(row[place], int | float) for row in rows)
+        table.add_column(name, justify="right" if numbers else "left", overflow="fold")
     for row in rows:
-        cells = ("" if c is None else f"{c:.3f}" if isinstance(c, float) else str(c) for c in row)
-        table.add_row(*map(printable, cells))
-    Console(markup=False, emoji=False, highlight=False).print(table)
+        table.add_row(*map(_cell, row))
+    width = None if sys.stdout.isatty() else UNWRAPPED
+    Console(markup=False, emoji=False, highlight=False, width=width).print(table)
 
 
-@contextmanager
-def progress(label: str, total: int) -> Iterator[Callable[[int], object]]:
-    """A bar on standard error, if that is a terminal. Yields the function that advances it."""
-    if not (total and sys.stderr.isatty()):
-        yield lambda _: None
-        return
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
-        task = bars.add_task(escape(label), total=total)
-        yield lambda steps: bars.advance(task, steps)
-
-
-def analyse_with_progress(desk: "Desk", cluster: "Elsewhere | None" = None) -> None:
-    from deskbell.store import reviews
-
-    with desk.database.read() as db:
-        waiting = reviews.count_awaiting(db, desk.model_version)
-    if waiting:
-        from deskbell.jobs.analyse import analyse_now
-
-        with progress("Reading reviews", waiting) as advance:
-            analyse_now(desk, advance, cluster)
+def _cell(value: object) -> str:
+    if isinstance(value, int | float):
+        return f"{value:.3f}" if isinstance(value, float) else f"{value:,}"
+    return "" if value is None else printable(str(value))

@@ -8,6 +8,7 @@ import typer
 
 from deskbell.cli.options import HotelName
 from deskbell.cli.output import say
+from deskbell.cli.progress import progress
 from deskbell.cli.tips import up_to_date_desk
 
 app = typer.Typer()
@@ -18,16 +19,20 @@ def report(
     hotel: HotelName,
     output: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="By default, named after the hotel and the day."),
+        typer.Option(
+            metavar="FILE",
+            help="Where to write it. By default it is named after the hotel and the day.",
+        ),
     ] = None,
 ) -> None:
     """Write one self-contained HTML page for the staff meeting."""
-    from deskbell.insights.report import report_page
     from deskbell.store import hotels
 
-    desk = up_to_date_desk()
+    desk = up_to_date_desk(hotel)
     now = desk.now()
-    with desk.database.read() as db:
+    with progress("Drawing the report"), desk.database.read() as db:
+        from deskbell.insights.report import report_page
+
         ours = hotels.named(db, hotel)
         page = report_page(db, ours, now)
     # A hotel's name can come from an imported file, so it must not be able to name a folder.

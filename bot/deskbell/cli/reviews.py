@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from deskbell.cli.options import (
+    REVIEW_FORMATS,
     AsJson,
     Columns,
     DayFirst,
@@ -17,8 +18,10 @@ from deskbell.cli.options import (
     hints,
     open_cluster,
     open_desk,
+    open_file,
 )
-from deskbell.cli.output import analyse_with_progress, print_json, progress, say
+from deskbell.cli.output import print_json, say
+from deskbell.cli.progress import analyse_with_progress, compare_with_progress, progress
 
 if TYPE_CHECKING:
     from deskbell.files import ReviewFile
@@ -28,26 +31,25 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 JUDGED_AT_ONCE = 64
+LISTED_CHARACTERS = 80
 
 
 @app.command()
 def analyse(
-    file: Path,
+    file: Annotated[Path, typer.Argument(help=f"Reviews, as {REVIEW_FORMATS}.")],
     hotel: Annotated[
-        str | None, typer.Option(help="Judge as this hotel's votes have taught.")
+        str | None, typer.Option(metavar="NAME", help="Judge as this hotel's votes have taught.")
     ] = None,
     as_json: AsJson = False,
     scale: Scale = None,
     day_first: DayFirst = None,
     columns: Columns = None,
 ) -> None:
-    """Read and judge a file's reviews. Stores nothing."""
-    from deskbell.files import open_reviews
-
-    opened = open_reviews(file, hints(scale, day_first, columns))
+    """Show which of a file's reviews would alert, and store nothing."""
+    opened = open_file(file, hints(scale, day_first, columns))
     alerts = 0
-    # Results that scroll by on the terminal show progress by themselves.
-    with progress("Reading reviews", 0 if sys.stdout.isatty() else opened.rows) as advance:
+    scrolling = as_json and sys.stdout.isatty()  # A line for every review is progress enough.
+    with progress("Reading reviews", opened.rows, shown=not scrolling) as advance:
         for read, verdict in _judged(opened, hotel):
             advance(1)
             alerts += verdict.alert
@@ -100,35 +102,37 @@ def _summary(review: "Review") -> str:
 
 
 def _print_alert(review: "Review", verdict: "Verdict") -> None:
-    from deskbell_analysis.noteworthy.reasons import describe
+    from deskbell_analysis.noteworthy.wording import describe
 
     say(f"{'URGENT  ' if verdict.urgent else ''}{_summary(review)}")
-    for reason in (*verdict.incidents, *verdict.reasons):
+    for reason in verdict.every_reason:
         say(f"  {describe(reason)}" + (f": “{reason.quote}”" if reason.quote else ""))
     say()
 
 
 @app.command("import")
 def import_(
-    files: list[Path],
-    hotel: Annotated[str | None, typer.Option(help="The hotel, for rows that name none.")] = None,
-    source: Annotated[
-        str | None, typer.Option(help="The review site, for rows that name none.")
+    files: Annotated[list[Path], typer.Argument(help=f"Reviews, as {REVIEW_FORMATS}.")],
+    hotel: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The hotel, for rows that name none.")
     ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would happen.")] = False,
+    source: Annotated[
+        str | None, typer.Option(metavar="SITE", help="The review site, for rows that name none.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what would be stored, and store nothing.")
+    ] = False,
     scheduler: Scheduler = None,
     scale: Scale = None,
     day_first: DayFirst = None,
     columns: Columns = None,
 ) -> None:
-    """Store and analyse past reviews. Never alerts."""
-    from deskbell.files import open_reviews
+    """Store past reviews from files, without alerting."""
     from deskbell.jobs.analyse import history_in_hand
-    from deskbell.jobs.compare import update_tips
     from deskbell.jobs.importing import import_file, require_hotel, transactions
 
     # Every file is checked before any is stored, so that a bad one changes nothing.
-    opened = [open_reviews(path, hints(scale, day_first, columns)) for path in files]
+    opened = [open_file(path, hints(scale, day_first, columns)) for path in files]
     for file in opened:
         require_hotel(file, hotel)
     desk = open_desk()
@@ -142,7 +146,7 @@ def import_(
             say("This was a dry run: nothing was stored.")
             return
         analyse_with_progress(desk, cluster)
-    update_tips(desk)
+    compare_with_progress(desk)
 
 
 def _print_import(file: "ReviewFile", intake: "Intake") -> None:
@@ -175,33 +179,45 @@ def list_reviews(
 
     from deskbell.store import hotels, reviews
 
-    with open_desk().database.read() as db:
+    # A pipe's reader, such as less, may be writing to the same terminal.
+    to_file = sys.stdout.seekable() and not sys.stdout.isatty()
+    with open_desk().database.read() as db, progress("Listing reviews", shown=to_file):
+        stored = None
         for stored in reviews.stream(db, hotels.named(db, hotel) if hotel else None):
             review = stored.review
             if as_json:
                 language = review.language or stored.read.reading.language
                 print_json(asdict(review) | {"language": language, "number": stored.key})
             else:
-                say(f"#{stored.key}  {_summary(review)}  {' '.join(review.words.split())[:80]}")
+                words = " ".join(review.words.split())
+                more = "…" if len(words) > LISTED_CHARACTERS else ""
+                say(f"#{stored.key}  {_summary(review)}  {words[:LISTED_CHARACTERS]}{more}")
+    if not (stored or as_json):
+        typer.echo("No review is stored yet; `deskbell import` stores past ones.", err=True)
 
 
 @app.command()
 def forget(
     hotel: Annotated[
-        str | None, typer.Argument(metavar="[HOTEL]", help="Alone: the whole hotel.")
+        str | None, typer.Argument(help="Where to look. With no option, the whole hotel is erased.")
     ] = None,
     review: Annotated[
-        str | None, typer.Option(help="A review's id at its source, or #number.")
+        str | None,
+        typer.Option(metavar="ID", help="Its id at its source, or its number, as in '#12'."),
     ] = None,
-    guest: Annotated[str | None, typer.Option(help="Every review signed with this name.")] = None,
+    guest: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Every review signed with this name.")
+    ] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask before erasing.")] = False,
 ) -> None:
-    """Erase a review, a guest or a hotel, with its quotes and its Slack messages, for good."""
+    """Erase a review, a guest or a hotel for good. Its quotes and Slack messages go too."""
     from deskbell.jobs.forget import choose, erase_chosen
 
     desk = open_desk()
-    chosen = choose(desk, hotel, review, guest)
+    with progress("Searching"):
+        chosen = choose(desk, hotel, review, guest)
     if not yes:
         typer.confirm(f"Erase {chosen} for good?", abort=True)
-    pending = erase_chosen(desk, chosen)
+    with progress("Erasing"):
+        pending = erase_chosen(desk, chosen)
     say(f"Erased {chosen}." + (" Its Slack messages go at the next poll." if pending else ""))

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from deskbell.cli.options import Columns, DayFirst, Scale, hints, open_desk
-from deskbell.cli.output import analyse_with_progress, say
+from deskbell.cli.options import Columns, DayFirst, Scale, hints, open_desk, open_file
+from deskbell.cli.output import say
+from deskbell.cli.progress import analyse_with_progress, progress
 from deskbell.errors import SettingsError
 
 app = typer.Typer()
@@ -17,23 +18,22 @@ def demo(
     file: Annotated[
         Path | None, typer.Argument(help="Your own reviews, in place of the samples.")
     ] = None,
-    hotel: Annotated[str | None, typer.Option(help="Which hotel in the file is yours.")] = None,
+    hotel: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which hotel in the file is yours.")
+    ] = None,
     scale: Scale = None,
     day_first: DayFirst = None,
     columns: Columns = None,
 ) -> None:
-    """The whole job on sample reviews, with no account and no network."""
+    """See it work on sample reviews, with no account or network."""
     from deskbell.demo.play import play
     from deskbell.demo.script import file_script, sample_script
-    from deskbell.files import open_reviews
 
     if hotel and not file:
         raise SettingsError("--hotel goes with a file of your own reviews.")
-    script = (
-        file_script(open_reviews(file, hints(scale, day_first, columns)), hotel)
-        if file
-        else sample_script()
-    )
+    opened = open_file(file, hints(scale, day_first, columns)) if file else None
+    with progress("Choosing reviews"):
+        script = file_script(opened, hotel) if opened else sample_script()
     play(script, analyse_with_progress)
 
 
@@ -44,7 +44,10 @@ def poll(
         typer.Option("--all", help="Also poll listings that are not due; this may cost money."),
     ] = False,
 ) -> None:
-    """One cycle: fetch, analyse, update tips, deliver what is pending, and exit."""
+    """Fetch new reviews and post their alerts once, as from cron.
+
+    It also updates tips. Buttons, slash commands, digests and reminders need `deskbell run`.
+    """
     from deskbell.insights.status import outbox_status
     from deskbell.jobs.cycle import run_cycle
     from deskbell.jobs.deliver import Courier
@@ -57,6 +60,7 @@ def poll(
             desk,
             Courier(desk, SlackApi(desk.settings)),
             analyse_with_progress,
+            showing=progress,
             everything=everything,
         )
     with desk.database.read() as db:
@@ -73,7 +77,7 @@ def poll(
 
 @app.command()
 def run() -> None:
-    """The service: polls on a schedule, and answers in Slack."""
+    """Keep polling, post alerts and answer in Slack, until stopped."""
     from deskbell.jobs.logs import safe_logs
     from deskbell.jobs.stopping import stop_on_signals
 

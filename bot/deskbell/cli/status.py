@@ -2,6 +2,7 @@
 
 import typer
 
+from deskbell.cli.hotels import NO_HOTEL
 from deskbell.cli.options import AsJson, open_desk
 from deskbell.cli.output import print_json, say
 
@@ -10,7 +11,7 @@ app = typer.Typer()
 
 @app.command()
 def status(as_json: AsJson = False) -> None:
-    """Show the health of the listings, outbox, model and service. Calls no outside service."""
+    """Show whether reviews are coming in and alerts going out. Calls no outside service."""
     from deskbell.insights.status import gather_status
 
     found = gather_status(open_desk())
@@ -24,7 +25,7 @@ def status(as_json: AsJson = False) -> None:
         for listing in hotel.listings:
             lines += [f"  {listing.health}", f"    {listing.target}"]
     # The whole comes last, where it is still on the screen after a chain's hotels.
-    lines.append("" if found.hotels else "There is no hotel yet; `deskbell hotel add` adds one.")
+    lines.append("" if found.hotels else NO_HOTEL)
     healthy = [listing.healthy for hotel in found.hotels for listing in hotel.listings]
     lines.append(f"Listings: {sum(healthy):,} healthy, {healthy.count(False):,} in trouble.")
     lines += [spend.sentence for spend in found.spend]

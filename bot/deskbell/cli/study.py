@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from deskbell.cli.evaluate_tips import LARGEST, NEWEST, Largest, Newest, ReviewPaths, read_hotels
+from deskbell.cli.help import group
 from deskbell.cli.options import AsJson, open_desk
 from deskbell.cli.output import print_json, print_table, say
+from deskbell.cli.progress import progress
 from deskbell.errors import FileError
 
 if TYPE_CHECKING:
@@ -17,8 +19,7 @@ if TYPE_CHECKING:
     from deskbell_analysis.evaluation.tipselector_study import Ratings
 
 app = typer.Typer()
-study_app = typer.Typer(help="Have people rate the thesis's tips, blind.", no_args_is_help=True)
-app.add_typer(study_app, name="study")
+study_app = group(app, "study", "Have people rate the thesis's tips, blind.")
 
 KEY = Path("study-key.json")
 
@@ -37,8 +38,10 @@ def export(
     paths: ReviewPaths,
     sheet: Annotated[Path, typer.Option(help="The CSV file to write.")] = Path("study-sheet.csv"),
     key: Key = KEY,
-    hotels: Annotated[int, typer.Option(min=1, help="How many hotels to draw.")] = 5,
-    tips: Annotated[int, typer.Option(min=1, help="At most, for each hotel and variant.")] = 10,
+    hotels: Annotated[int, typer.Option(min=1, metavar="N", help="How many hotels to draw.")] = 5,
+    tips: Annotated[
+        int, typer.Option(min=1, metavar="N", help="At most, for each hotel and variant.")
+    ] = 10,
     any_rival: Annotated[
         bool, typer.Option("--any-rival", help="Beating one rival is enough, so more tips.")
     ] = False,
@@ -62,7 +65,8 @@ def export(
     _check_new(key, "--key")
     require_nltk_data()
     read = read_hotels(paths, open_desk().reader, largest=largest, newest=newest)
-    drawn = draw_tips(read, count=hotels, each=tips, any_rival=any_rival)
+    with progress("Choosing tips"):
+        drawn = draw_tips(read, count=hotels, each=tips, any_rival=any_rival)
     key.write_bytes(encode(drawn))
     # Without the byte order mark, Excel takes the file for the system's own encoding.
     with sheet.open("w", encoding="utf-8-sig", newline="") as stream:
@@ -74,10 +78,14 @@ def export(
 
 @study_app.command()
 def report(sheets: Sheets, key: Key = KEY, as_json: AsJson = False) -> None:
-    """Weighted Fleiss' kappa, each variant's scores, and the Kruskal-Wallis and Wilcoxon tests."""
+    """Sum up the raters' sheets.
+
+    It gives weighted Fleiss' kappa, each variant's scores, and Kruskal-Wallis and Wilcoxon tests.
+    """
     from deskbell_analysis.evaluation.tipselector_ratings import report_ratings
 
-    reports = report_ratings(_read_ratings(sheets, key))
+    with progress("Working out the statistics"):
+        reports = report_ratings(_read_ratings(sheets, key))
     if as_json:
         print_json({"measures": reports})
         return
@@ -89,7 +97,9 @@ def report(sheets: Sheets, key: Key = KEY, as_json: AsJson = False) -> None:
 def fit(
     sheets: Sheets,
     key: Key = KEY,
-    out: Annotated[Path | None, typer.Option(help="Save for `tips --classifiers`.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Save for `deskbell tips --classifiers`.")
+    ] = None,
     model: Annotated[
         Literal["logistic", "forest", "catboost"], typer.Option(help="Which one to save.")
     ] = "catboost",
@@ -100,7 +110,8 @@ def fit(
 
     if out:
         _check_new(out, "--out")
-    fitted, fits = fit_classifiers(_read_ratings(sheets, key))
+    with progress("Fitting the classifiers"):
+        fitted, fits = fit_classifiers(_read_ratings(sheets, key))
     if out:
         out.write_bytes(fitted[model].as_json())
     if as_json:

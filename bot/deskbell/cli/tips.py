@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from deskbell.cli.options import AsJson, HotelName, open_desk
-from deskbell.cli.output import analyse_with_progress, print_json, print_table, say
+from deskbell.cli.output import print_json, print_table, say
+from deskbell.cli.progress import analyse_with_progress, compare_with_progress, progress
 from deskbell.errors import SettingsError
 
 if TYPE_CHECKING:
@@ -16,13 +17,17 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 
-def up_to_date_desk() -> "Desk":
-    """A desk whose stored tips cover every stored review."""
-    from deskbell.jobs.compare import update_tips
+def up_to_date_desk(*names: str) -> "Desk":
+    """A desk whose stored tips cover every stored review. That can take minutes, so a slip in one
+    of these hotels' names is told first."""
+    from deskbell.store import hotels
 
     desk = open_desk()
+    with desk.database.read() as db:
+        for name in names:
+            hotels.named(db, name)
     analyse_with_progress(desk)
-    update_tips(desk)
+    compare_with_progress(desk)
     return desk
 
 
@@ -30,18 +35,21 @@ def up_to_date_desk() -> "Desk":
 def rivals(
     hotel: HotelName,
     chosen: Annotated[
-        list[str] | None, typer.Option("--set", help="A rival; repeat for each.")
+        list[str] | None,
+        typer.Option("--set", metavar="NAME", help="Replace the rivals; repeat for each new one."),
     ] = None,
     suggest: Annotated[
         bool, typer.Option("--suggest", help="Go back to suggested rivals.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Show a hotel's rivals: those set by hand, else the five suggested."""
+    """Show or set a hotel's rivals. Until some are set, five are suggested."""
     from deskbell.insights.comparing import rivals_of
     from deskbell.store import hotels
 
-    desk = up_to_date_desk()
+    if chosen and suggest:
+        raise SettingsError("Give --set or --suggest, not both.")
+    desk = up_to_date_desk(hotel, *chosen or ())
     if chosen or suggest:
         with desk.database.write() as db:
             named = [hotels.named(db, name) for name in chosen or ()]
@@ -61,12 +69,22 @@ def rivals(
 def tips(
     hotel: HotelName,
     rival: Annotated[
-        list[str] | None, typer.Option(help="Compare with this one; repeat for each.")
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="Compare with this hotel, just this once; repeat for each."
+        ),
     ] = None,
-    method: Literal["default", "absa", "baseline"] = "default",
+    everything: Annotated[
+        bool, typer.Option("--all", help="Every tip, not only the top five.")
+    ] = False,
+    as_json: AsJson = False,
+    method: Annotated[
+        Literal["default", "absa", "baseline"],
+        typer.Option(help="For research: absa is Schuurman's method, and baseline TipSelector."),
+    ] = "default",
     cover: Annotated[
         Literal["standard", "hybrid", "short"] | None,
-        typer.Option(help="How absa and baseline choose sentences."),
+        typer.Option(help="With absa or baseline: how sentences are chosen."),
     ] = None,
     any_rival: Annotated[
         bool,
@@ -77,12 +95,11 @@ def tips(
         typer.Option("--filter", help="With absa or baseline: keep what the tip classifiers pass."),
     ] = False,
     classifiers: Annotated[
-        Path | None, typer.Option(help="From `study fit`, for --filter.")
+        Path | None,
+        typer.Option(metavar="FILE", help="With --filter: those that `deskbell study fit` saved."),
     ] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Not only the top ones.")] = False,
-    as_json: AsJson = False,
 ) -> None:
-    """Where a hotel beats or trails its rivals."""
+    """Show where a hotel beats or trails its rivals."""
     from msgspec.structs import replace
 
     from deskbell.insights.comparing import TOP_TIPS, current_tips, thesis_candidates, with_reviews
@@ -91,7 +108,8 @@ def tips(
 
     if method == "default" and (cover or any_rival or keep or classifiers):
         raise SettingsError("--cover, --any-rival and --filter need --method absa or baseline.")
-    with up_to_date_desk().database.read() as db:
+    desk = up_to_date_desk(hotel, *rival or ())
+    with progress("Comparing"), desk.database.read() as db:
         ours = hotels.named(db, hotel)
         named = list(
             {found.id: found for found in (hotels.named(db, n) for n in rival or ())}.values()
@@ -132,7 +150,7 @@ def _print_tips(result: "Comparison", hidden: int, coverage: str | None) -> None
     for number, tip in enumerate(result.tips, 1):
         say(f"\n{number}. {wording.tip_heading(tip)}")
         for sentence in filter(
-            None, [wording.tip_sentence(tip, result), wording.stake_sentence(tip)]
+            None, [wording.tip_sentence(tip, result), *wording.tip_notes(tip, result)]
         ):
             say(f"   {sentence}")
         for quote in tip.quotes:

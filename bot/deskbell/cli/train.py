@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from deskbell.cli.output import say
+from deskbell.cli.progress import progress
 from deskbell_analysis.errors import needs_extra
 
 app = typer.Typer()
@@ -15,21 +16,29 @@ app = typer.Typer()
 @app.command()
 def train(
     data: Annotated[
-        Path, typer.Argument(help="Holds topics/, noteworthy/, aspects/ and reviews/.")
+        Path,
+        typer.Argument(help="A folder that holds topics/, noteworthy/, aspects/ and reviews/."),
     ],
     output: Annotated[Path, typer.Argument(help="The model folder to write.")],
     recipe: Annotated[
-        str, typer.Option(help="default, thesis, hwang, or a TOML file.")
+        str, typer.Option(metavar="NAME", help="default, thesis, hwang, or a TOML file.")
     ] = "default",
     base: Annotated[
-        str | None, typer.Option(help="A BERT's name or folder, in place of the recipe's.")
+        str | None,
+        typer.Option(metavar="MODEL", help="A BERT's name or folder, in place of the recipe's."),
     ] = None,
-    work: Annotated[Path | None, typer.Option(help="For checkpoints. Default: OUTPUT.work")] = None,
+    work: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FOLDER", help="For checkpoints. By default, the output's name with .work."
+        ),
+    ] = None,
 ) -> None:
     """Train a model from a recipe and export it. Run it again to resume."""
     logging.getLogger("deskbell_analysis").setLevel(logging.INFO)
     if recipe == "hwang":
-        _train_paper_classifier(data, output)
+        with progress("Training"):
+            _train_paper_classifier(data, output)
         return
     from deskbell_analysis.training.datasets import DataFolder
     from deskbell_analysis.training.recipe import load_recipe

@@ -7,26 +7,32 @@ from typing import Annotated
 
 import typer
 
+from deskbell.cli.help import group
 from deskbell.cli.options import open_desk
 from deskbell.cli.output import say
+from deskbell.cli.progress import progress
 from deskbell.errors import NotFoundError
 
 app = typer.Typer()
-votes_app = typer.Typer(help="Import and export votes.", no_args_is_help=True)
-app.add_typer(votes_app, name="votes")
+votes_app = group(app, "votes", "Import and export the votes that tune alerts.")
 
 UNNAMED_VOTER = "imported"
 
 
 @votes_app.command("import")
-def import_votes(file: Path) -> None:
-    """Store votes from a file with the columns hotel, id and vote (up or down), then retrain."""
+def import_votes(
+    file: Annotated[
+        Path,
+        typer.Argument(help="With the columns hotel, id (the review's) and vote (up or down)."),
+    ],
+) -> None:
+    """Store votes from a file, and learn from them."""
     from deskbell.files import read_votes
     from deskbell.jobs.retrain import retrain
     from deskbell.store import hotels, reviews, votes
 
     rows, desk = read_votes(file), open_desk()
-    with desk.database.write() as db:
+    with progress("Storing votes", len(rows)) as advance, desk.database.write() as db:
         owners = {name: hotels.named(db, name) for name in {row.hotel for row in rows}}
         for row in rows:
             found = reviews.called(db, owners[row.hotel], row.id)
@@ -36,8 +42,10 @@ def import_votes(file: Path) -> None:
                     f'{row.hotel} has {fault} with the id "{row.id}", so no vote was stored.'
                 )
             votes.cast(db, found[0], row.voter or UNNAMED_VOTER, row.up, desk.now())
-    retrain(desk)
-    say(f"Stored {len(rows):,} votes.")
+            advance(1)
+    with progress("Learning from votes"):
+        retrain(desk)
+    say(f"Votes stored: {len(rows):,}.")
     with desk.database.read() as db:
         for hotel in {hotel.id: hotel for hotel in owners.values()}.values():
             changed = votes.taste(db, hotel) is not None
@@ -52,17 +60,18 @@ def import_votes(file: Path) -> None:
 @votes_app.command("export")
 def export_votes(
     file: Annotated[
-        Path | None, typer.Argument(help="CSV, or JSON Lines if it ends in .jsonl.")
+        Path | None,
+        typer.Argument(help="CSV, or JSON Lines if it ends in .jsonl. Leave out to print CSV."),
     ] = None,
 ) -> None:
-    """Write every vote in the shape that `votes import` reads; to standard output by default."""
+    """Write every vote, in the shape that `deskbell votes import` reads."""
     import json
 
     from deskbell.files import write_csv
     from deskbell.store import hotels, reviews, votes
 
     header, rows = ("hotel", "id", "vote", "voter"), []
-    with open_desk().database.read() as db:
+    with progress("Gathering votes"), open_desk().database.read() as db:
         for hotel in hotels.every(db):
             for key, cast in votes.of_hotel(db, hotel).items():
                 own_id = reviews.get(db, key).review.id
@@ -79,3 +88,5 @@ def export_votes(
             )
         else:
             write_csv(stream, header, rows)
+    if file:
+        say(f"Wrote {file}. Votes: {len(rows):,}.")

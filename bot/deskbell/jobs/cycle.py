@@ -1,6 +1,7 @@
 """One whole cycle, for `deskbell poll` and the demo: fetch, analyse, update tips, deliver."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from datetime import timedelta
 from functools import partial
 from typing import TypeVar
@@ -24,11 +25,13 @@ def run_cycle(
     courier: Courier,
     analyse: Callable[[Desk], None] = analyse_all,
     *,
+    showing: Callable[[str], AbstractContextManager[object]] = nullcontext,
     everything: bool = False,
 ) -> tuple[int, Round]:
     """Return how many reviews were added or updated, and how delivery went.
 
-    A step that fails keeps no alert from going out: its error is raised at the end.
+    A step that fails keeps no alert from going out: its error is raised at the end. `showing` is
+    told what goes on during each step, but for `analyse`, which shows its own progress.
     """
     _ = desk.database
     failures: list[Exception] = []
@@ -40,13 +43,21 @@ def run_cycle(
             failures.append(error)
             return None
 
-    attempt(retrain)
-    changed = attempt(partial(poll_listings, everything=everything)) or 0
-    attempt(analyse_news)
-    early = courier.deliver()  # Alerts do not wait for history to be read.
-    for step in purge, analyse, update_tips:
-        attempt(step)
-    delivery = _see_through(desk, courier, early)
+    with showing("Learning from votes"):
+        attempt(retrain)
+    with showing("Polling the listings"):
+        changed = attempt(partial(poll_listings, everything=everything)) or 0
+    with showing("Reading new reviews"):
+        attempt(analyse_news)
+    with showing("Posting to Slack"):
+        early = courier.deliver()  # Alerts do not wait for history to be read.
+    with showing("Erasing what has expired"):
+        attempt(purge)
+    attempt(analyse)
+    with showing("Updating tips"):
+        attempt(update_tips)
+    with showing("Posting to Slack"):
+        delivery = _see_through(desk, courier, early)
     if failures:
         raise failures[0]
     return changed, delivery

@@ -5,7 +5,6 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock, Timeout
 from sqlalchemy import Connection, Engine, func, select
 from sqlalchemy.exc import DBAPIError
 
@@ -40,12 +39,14 @@ def lock_for(engine: Engine, name: str) -> Lock:
 
 class _BesideTheFile(Lock):
     def __init__(self, path: str) -> None:
+        from filelock import FileLock  # Most commands take no lock.
+
         self._lock = FileLock(path, thread_local=False)
 
     def acquire(self, *, wait: bool) -> bool:
         try:
             self._lock.acquire(blocking=wait)
-        except Timeout:
+        except TimeoutError:
             return False
         except OSError as error:
             raise StoreError(f"Cannot lock {self._lock.lock_file}: {error.strerror}.") from error

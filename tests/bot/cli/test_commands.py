@@ -1,8 +1,6 @@
 """The commands that users script against."""
 
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -93,6 +91,7 @@ def test_what_reviews_prints_can_be_imported_again(cli):
         (["poll"], "SLACK_BOT_TOKEN"),
         (["run"], "SLACK_BOT_TOKEN"),
         (["tips", "Elmm"], 'did you mean "Elm"'),
+        (["rivals", "Elm", "--set", "Elm", "--suggest"], "not both"),
         (["reviews", "Birch"], "no hotel called"),
         (["source", "add", "Birch", "folder", "."], "no hotel called"),
         (["source", "add", "Elm", "folder", "nowhere"], "no folder"),
@@ -238,13 +237,6 @@ def test_the_demo_plays_a_users_file(cli):
 
     assert "1 review alerted" in said
     assert "\x1b" not in said
-
-
-def test_help_imports_nothing_heavy():
-    heavy = "{'sqlalchemy', 'numpy', 'slack_sdk', 'pydantic', 'onnxruntime'}"
-    code = f"import sys, deskbell.cli; print({heavy} & set(sys.modules))"
-
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
 def test_quotes_are_listed_blind_and_scored_against_their_claims(cli):

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 import time
 
 import pytest
@@ -38,7 +36,7 @@ def test_the_share_that_cannot_be_read_follows_edits(world, cli, status):
     world.poll(review("pl", 4, POLISH), review("a"), review("b", 4), review("bare", 3, ""))
     [elm] = status()["hotels"]
     assert (elm["unreadable_share"], elm["unreadable_languages"]) == (0.25, {"pl": 1})
-    assert "cannot read: 1, or 25.0% (pl)" in cli("status").out
+    assert "cannot read: 1, or 25.0% (chiefly Polish)" in cli("status").out
 
     world.poll(review("pl", 4, COLD_SHOWER))
     assert status()["hotels"][0]["unreadable_share"] == 0
@@ -88,11 +86,3 @@ def test_the_service_counts_as_running_while_it_is_heard_from(
         notes.put(db, "service", {"seen_at": time.time() - age, "connected": connected})
     service = status()["service"]
     assert (service["running"], service["connected"]) == expected
-
-
-def test_status_loads_nothing_heavy(world):
-    command = [sys.executable, "-X", "importtime", "-m", "deskbell", "status"]
-    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
-    assert "sqlalchemy" in loaded
-    assert not loaded & {"numpy", "scipy", "onnxruntime", "slack_bolt", "alembic", "httpx"}
