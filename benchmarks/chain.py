@@ -6,18 +6,16 @@ Run `python -m benchmarks.chain [--postgres] [--hotels N]` on an idle machine. `
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import chdir, closing, contextmanager
+from contextlib import contextmanager
 from datetime import timedelta
-from http.server import ThreadingHTTPServer
+from functools import partial
 from itertools import cycle
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from msgspec import to_builtins
@@ -25,8 +23,8 @@ from sqlalchemy import func, select, text
 
 from benchmarks import chain_data
 from benchmarks.chain_data import HOTEL_REVIEWS, TOWN_HOTELS, channel, hotel_name
-from benchmarks.storing import empty_database, megabytes, write_chain_lines
-from deskbell.config import load_settings
+from benchmarks.installation import installation, megabytes
+from benchmarks.storing import write_chain_lines
 from deskbell.demo.script import sample_script
 from deskbell.desk import Desk
 from deskbell.insights.digest import gather_digest
@@ -45,26 +43,6 @@ ALERTS = 5
 AT_ONCE, BURSTS = 20, 25
 IMPORTED_ROWS = 50_000
 POLLS = 1000
-
-
-@contextmanager
-def installation(postgres: bool) -> Iterator[tuple[Desk, FakeSlack]]:
-    """In a folder of its own, with none of the developer's settings."""
-    ThreadingHTTPServer.request_queue_size = 128  # Else the fake itself makes a burst wait.
-    with (
-        TemporaryDirectory() as home,
-        chdir(home),
-        empty_database(postgres) as url,
-        closing(FakeSlack()) as slack,
-    ):
-        for name in [name for name in os.environ if name.startswith(("DESKBELL_", "SLACK_"))]:
-            del os.environ[name]
-        ours = {"DATABASE_URL": url, "HEALTH_PORT": "0", "POLL_SECONDS": "1"}
-        ours["RETENTION_DAYS"] = "36500"  # Nothing is that old, but the purge must look.
-        os.environ |= slack.environment | {f"DESKBELL_{name}": v for name, v in ours.items()}
-        desk = Desk(load_settings())
-        with closing(desk.database):
-            yield desk, slack
 
 
 @contextmanager
@@ -162,6 +140,8 @@ def quiet_figures(desk: Desk, size: int) -> Iterator[tuple[str, str]]:
     with desk.database.read() as db:
         week = hotels.get(db, size), desk.now() - timedelta(7), desk.now()
         yield "one digest, ms", f"{best_of(2, lambda: gather_digest(db, *week)):.0f}"
+    status = partial(subprocess.check_output, [sys.executable, "-m", "deskbell", "status"])
+    yield "`deskbell status`, the whole process, ms", f"{best_of(3, status):,.0f}"
 
 
 def busy_figures(desk: Desk, slack: FakeSlack, size: int) -> Iterator[tuple[str, str]]:

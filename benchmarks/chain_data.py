@@ -1,7 +1,9 @@
 """An invented chain. One town goes through deskbell's own code, and the others are copies of it."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from functools import cache
+from itertools import cycle, islice
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -9,7 +11,7 @@ from sqlalchemy import JSON, Connection, Table, Text, cast, func, insert, select
 
 from deskbell.demo.script import sample_script
 from deskbell.desk import Desk
-from deskbell.domain import MessageKind
+from deskbell.domain import Hotel, MessageKind
 from deskbell.insights.setup import save_hotel
 from deskbell.jobs.compare import update_tips
 from deskbell.jobs.remind import latest_digest_time
@@ -39,6 +41,21 @@ def samples() -> list[list[ReadReview]]:
     return list(by_hotel.values())
 
 
+def store_copies(
+    desk: Desk, db: Connection, hotel: Hotel, own: Sequence[ReadReview], count: int, gap: timedelta
+) -> None:
+    """A hotel's history, newest first, from reviews that are read already. Their ids are s0, s1…"""
+    now, reads = desk.now(), list(islice(cycle(own), count))
+    rows = (
+        replace(read.review, id=f"s{n}", hotel=hotel.name, date=now - gap * (n + 1))
+        for n, read in enumerate(reads)
+    )
+    Intake("file:samples", now, None).store(db, rows)
+    stored = zip(reviews.stream(db, hotel), reads, strict=True)
+    results = [(each.key, read.reading, False, None) for each, read in stored]
+    reviews.save_readings(db, desk.model_version, results)
+
+
 def build_town(desk: Desk, size: int = TOWN_HOTELS, ours: int = TOWN_HOTELS) -> None:
     now = desk.now()
     with desk.database.write() as db:
@@ -46,15 +63,7 @@ def build_town(desk: Desk, size: int = TOWN_HOTELS, ours: int = TOWN_HOTELS) -> 
             name, own = hotel_name(number), samples()[number % len(samples())]
             place = {"channel": channel(number) if number < ours else None}
             hotel = save_hotel(db, name, now - timedelta(30), city=f"Town{FIRST_TOWN}", **place)
-            reads = [own[day % len(own)] for day in range(HOTEL_REVIEWS)]
-            rows = (
-                replace(read.review, id=f"s{day}", hotel=name, date=now - timedelta(day + 1))
-                for day, read in enumerate(reads)
-            )
-            Intake("file:samples", now, None).store(db, rows)
-            stored = zip(reviews.stream(db, hotel), reads, strict=True)
-            results = [(each.key, read.reading, False, None) for each, read in stored]
-            reviews.save_readings(db, desk.model_version, results)
+            store_copies(desk, db, hotel, own, HOTEL_REVIEWS, timedelta(1))
     update_tips(desk)
 
 
@@ -88,6 +97,6 @@ def put_to_work(desk: Desk, folder: Path) -> None:
             (folder / hotel.name).mkdir()
             listings.add(db, hotel, "folder", str(folder / hotel.name), {}, now)
             day = latest_digest_time(hotel.preferences, now).date().isoformat()
-            outbox.enqueue(db, MessageKind.DIGEST, day, hotel, now)
+            outbox.enqueue(db, MessageKind.DIGEST, day, hotel, now, facts={"reviews": []})
         db.execute(update(tables.listings).values(history_read=True, polled_at=now, watermark=now))
         db.execute(update(tables.outbox).values(state="sent", due=False))

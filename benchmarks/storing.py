@@ -5,48 +5,53 @@ into an empty database by a process of its own, so that its peak memory is its o
 """
 
 import argparse
+import csv
 import json
 import multiprocessing
-import subprocess
+import random
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pydantic import SecretStr
 
-from benchmarks.reading import invented, write_booking_csv
+from benchmarks.installation import empty_database, megabytes
 from deskbell.config import Settings
 from deskbell.desk import Desk
 from deskbell.files import open_reviews
 from deskbell.jobs.importing import import_file
 
-POSTGRES = Path(__file__).parents[1] / ".ci" / "postgres"
+SENTENCES = (
+    "The room was quiet and the bed was firm.",
+    'We asked for a "sea view", and got the car park.',
+    "Breakfast at the café was worth getting up for.",
+    "Nobody came to look at the radiator, though we rang twice.",
+)
 
 
-@contextmanager
-def empty_database(postgres: bool) -> Iterator[str]:
-    if not postgres:
-        with TemporaryDirectory() as folder:
-            yield f"sqlite:///{folder}/deskbell.db"
-        return
-    url = subprocess.check_output([POSTGRES], text=True).strip()
-    try:
-        yield url
-    finally:
-        subprocess.run([POSTGRES, "remove", url], check=True)
+def invented(rows: int) -> Iterator[tuple[int, datetime, int, str, str]]:
+    chance = random.Random(0)
+    for number in range(rows):
+        moment = datetime(2020, 1, 1, tzinfo=UTC) + timedelta(minutes=5 * number)
+        first, second = (" ".join(chance.choices(SENTENCES, k=4)) for _ in range(2))
+        yield number, moment, chance.randint(1, 5), first, second
+
+
+def write_booking_csv(path: Path, rows: int) -> None:
+    header = "Review date,Guest name,Review title,Positive review,Negative review,Review score"
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        writer = csv.writer(stream)
+        writer.writerow([*header.split(","), "Staff", "Comfort", "Property reply"])
+        for number, moment, stars, first, second in invented(rows):
+            words = [f"Guest {number}", "A short stay", first, second]
+            writer.writerow([f"{moment:%Y-%m-%d %H:%M:%S}", *words, 2 * stars, 7.5, 10, ""])
 
 
 def desk_at(url: str) -> Desk:
     return Desk(Settings.model_construct(database_url=SecretStr(url)))
-
-
-def megabytes(pid: int | str, field: str) -> float:
-    """VmRSS is what a process holds now, and VmHWM the most that it ever has."""
-    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith(field)) * 1024 / 1e6
 
 
 def write_chain_lines(

@@ -1,0 +1,1 @@
+"""Times every interface of deskbell. `python -m benchmarks.interfaces --help` says how."""
