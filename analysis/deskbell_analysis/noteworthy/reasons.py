@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from deskbell_analysis.labels import INCIDENTS, REMARKS
-from deskbell_analysis.noteworthy.staff import names_in
+from deskbell_analysis.staff import names_in
 from deskbell_analysis.topics import FIXED_TOPICS
 from deskbell_analysis.types import Mark, ReadReview, Reason
 

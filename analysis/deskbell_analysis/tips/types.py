@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from deskbell_analysis.noteworthy.staff import TOPICS_OF_PEOPLE, people_named
+from deskbell_analysis.staff import TOPICS_OF_PEOPLE, people_named
 from deskbell_analysis.types import ReadReview
 
 Kind = Literal["weakness", "strength", "opportunity", "edge"]

@@ -12,7 +12,7 @@ from deskbell.insights.comparing import rivals_of
 from deskbell.insights.judging import judge_of
 from deskbell.store import alerts, reviews, tips
 from deskbell_analysis.noteworthy.reasons import praised_staff
-from deskbell_analysis.noteworthy.staff import most_praised
+from deskbell_analysis.staff import most_praised
 from deskbell_analysis.tips.wording import fix_sentence, rise_sentence
 
 NEAR_MISSES = 3

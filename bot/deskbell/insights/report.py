@@ -16,8 +16,8 @@ from deskbell.insights import history, workload
 from deskbell.insights.comparing import TOP_TIPS, current_tips, rivals_of
 from deskbell.store import reviews
 from deskbell_analysis.noteworthy.reasons import praised_staff
-from deskbell_analysis.noteworthy.staff import most_praised
 from deskbell_analysis.noteworthy.wording import gist
+from deskbell_analysis.staff import most_praised
 from deskbell_analysis.tips import wording
 from deskbell_analysis.tips.trends import monthly_shares, rising_complaints
 from deskbell_analysis.tips.types import Comparison, Kind, Tip

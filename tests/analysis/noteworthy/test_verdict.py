@@ -1,9 +1,9 @@
 import pytest
 
 from deskbell_analysis import Policy, ReadReview, Review, describe, judge
-from deskbell_analysis.noteworthy.staff import most_praised, staff_names
 from deskbell_analysis.noteworthy.taste import Taste
 from deskbell_analysis.noteworthy.wording import gist
+from deskbell_analysis.staff import most_praised, staff_names
 from deskbell_analysis.types import Mark, Mention, Reading, Sentence
 
 DEAF = Policy(sensitivity=-3, taste=Taste({"bias": -100.0}, 500))
