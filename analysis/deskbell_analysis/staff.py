@@ -28,8 +28,10 @@ _QUALIFIER = re.compile(
 )
 
 
-def names_in(mentions: Iterable[Mention]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name for mention in mentions for name in staff_names(mention)))
+def names_in(mentions: Iterable[Mention], hotel: str | None) -> tuple[str, ...]:
+    """Guests thank the hotel by name as they would a person."""
+    names = dict.fromkeys(name for mention in mentions for name in staff_names(mention))
+    return tuple(name for name in names if f" {name} ".lower() not in f" {hotel} ".lower())
 
 
 def most_praised(reviews: Iterable[Mapping[str, str]]) -> dict[str, list[str]]:

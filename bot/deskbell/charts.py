@@ -65,7 +65,7 @@ def comparison_chart(comparison: Comparison) -> bytes:
     """The topics with the widest gaps from the rivals', those that passed the test first."""
     panels = {"Complaints": _rows(comparison, True), "Praise": _rows(comparison, False)}
     shown = {title: rows[:MOST_TOPICS] for title, rows in panels.items()}
-    notes = ["◆ marks a clear gap, too large to be chance. The others may be chance."]
+    notes = ["◆ marks a gap that holds among reviews of like length, and against most rivals."]
     if not comparison.enough:
         notes = ["Too few comparable reviews to test: any gap may be chance."]
     if hidden := sum(row.passed for rows in panels.values() for row in rows[MOST_TOPICS:]):
@@ -132,19 +132,20 @@ def trend_chart(hotel_name: str, topic: str, months: Sequence[Month]) -> bytes:
 def rating_chart(series: Mapping[str, Sequence[tuple[date, float, int]]], scale: int) -> bytes:
     """Mean stars by month, shown out of `scale`, for the hotel and then for "Rivals"."""
     points = {name: {_number(day): stars for day, stars, _ in own} for name, own in series.items()}
+    thin = {name: {_number(day) for day, _, n in own if n < THIN} for name, own in series.items()}
     span = _span([number for own in points.values() for number in own])
     lowest = min((stars for own in points.values() for stars in own.values()), default=1)
-    notes = ["A month with few reviews can swing widely."]
+    notes = [f"A hollow point rests on fewer than {THIN} ratings."] if any(thin.values()) else []
     if any(len(own) < len(_span(list(own))) for own in points.values()):
         notes.append("A break means no ratings.")
     with _page("Average rating by month", f"Out of {scale}", notes, 3.6) as figure:
-        axes = figure.subplots()
+        axes, lines = figure.subplots(), []
         for name, own in points.items():
             look = _RIVALS_LINE if name == RIVALS else _BLUE_LINE
             stars = [own.get(number, nan) for number in span]
-            size = 9 if len(span) <= MOST_POINTS else 3
-            axes.plot(span, stars, markersize=size, clip_on=False, **look)
-        _legend(figure, axes.get_lines(), [_drawable(name) for name in series])
+            firm = [nan if number in thin[name] else own.get(number, nan) for number in span]
+            lines.append(_line(axes, span, stars, firm, look))
+        _legend(figure, lines, [_drawable(name) for name in series])
         # At least a star and a half, so that a tenth of one never looks like a collapse.
         axes.set_ylim(min(3.5, floor(2 * lowest - 0.2) / 2), 5)
         axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 5, 10]))
@@ -194,7 +195,21 @@ def _share_line(
 ) -> Line2D:
     shares = [count / of if of else nan for count, of in zip(counts, totals, strict=True)]
     firm = [share if of >= THIN else nan for share, of in zip(shares, totals, strict=True)]
-    axes.plot(starts, shares, ":", linewidth=1.5, markerfacecolor="white", clip_on=False, **look)
+    return _line(axes, starts, shares, firm, look)
+
+
+def _line(
+    axes: Axes, starts: range, every: list[float], firm: list[float], look: dict[str, Any]
+) -> Line2D:
+    """Solid through the firm points, and dotted and hollow through the rest."""
+    axes.plot(
+        starts,
+        every,
+        linewidth=1.5,
+        markerfacecolor="white",
+        clip_on=False,
+        **look | {"linestyle": ":"},
+    )
     return axes.plot(starts, firm, clip_on=False, **look)[0]
 
 

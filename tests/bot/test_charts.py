@@ -137,9 +137,18 @@ def test_ratings_are_labelled_out_of_ten_for_a_hotel_that_is_rated_so(drawn):
     assert axes.get_yticklabels()[-1].get_text() == "10.0"
 
 
+def test_a_month_with_few_ratings_is_left_off_the_solid_line(drawn):
+    months = [(MAY, 4.5, 40), (MAY.replace(month=6), 2.0, 3)]
+    dotted, solid = drawn(rating_chart, {"Elm": months}, 5).axes[0].lines
+    assert list(dotted.get_ydata()) == [4.5, 2.0]
+    assert list(solid.get_ydata()) == pytest.approx([4.5, float("nan")], nan_ok=True)
+
+
 def test_rivals_keep_their_look_when_the_hotel_has_no_ratings(drawn):
-    both = drawn(rating_chart, {"Elm": [(MAY, 4, 1)], "Rivals": [(MAY, 3, 1)]}, 5).axes[0].lines
-    (alone,) = drawn(rating_chart, {"Rivals": [(MAY, 3, 1)]}, 5).axes[0].lines
+    both = (
+        drawn(rating_chart, {"Elm": [(MAY, 4, 1)], "Rivals": [(MAY, 3, 1)]}, 5).axes[0].lines[1::2]
+    )
+    _, alone = drawn(rating_chart, {"Rivals": [(MAY, 3, 1)]}, 5).axes[0].lines
     assert alone.get_color() == both[1].get_color() != both[0].get_color()
 
 

@@ -96,7 +96,7 @@ def _remark(read: ReadReview, kind: str, sentence: int) -> Reason:
         kind,
         read.quote(sentence),
         topic=ranked[0].topic if ranked else None,
-        names=names_in(fitting),
+        names=names_in(fitting, read.review.hotel),
         more_topics=tuple(sure[1:]),
         guessed=bool(ranked) and not sure,
     )

@@ -7,7 +7,7 @@ from deskbell_analysis.noteworthy.triggers import TRIGGERS
 from deskbell_analysis.topics import topic_label, topic_name
 from deskbell_analysis.types import Reason, Verdict, topics_of
 
-MOST_TOPICS = 4
+MOST_TOPICS = 5
 
 _HEADINGS = {
     "pests": "Pests",
@@ -42,9 +42,10 @@ def describe(reason: Reason, *alike: Reason) -> str:
     if len(topics) == 1:
         sure = any(each.topic and not each.guessed for each in (reason, *alike))
         return f"{heading}{'' if sure else ', probably'} about {topic_name(topics[0])}"
-    more = f", and {len(topics) - MOST_TOPICS} more" if topics[MOST_TOPICS:] else ""
-    listed = ", ".join(map(topic_label, topics[:MOST_TOPICS]))
-    return f"{reason.kind.capitalize()}s: {listed}{more}"
+    labels = list(map(topic_label, topics))
+    if len(labels) > MOST_TOPICS:
+        labels[MOST_TOPICS - 1 :] = [f"and {len(labels) - MOST_TOPICS + 1} more"]
+    return f"{reason.kind.capitalize()}s: {', '.join(labels)}"
 
 
 def by_kind(verdict: Verdict) -> list[Sequence[Reason]]:

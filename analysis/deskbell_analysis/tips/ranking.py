@@ -66,6 +66,11 @@ def rerank(tips: Sequence[Tip], votes: Mapping[str, int]) -> list[Tip]:
     return [tips[place] for place in sorted(range(len(tips)), key=position)]
 
 
+def fixes_first(tips: Sequence[Tip]) -> list[Tip]:
+    """For a screenful of tips, of which a busy reader may see only the top."""
+    return sorted(tips, key=lambda tip: tip.kind != "weakness")
+
+
 def _likenesses(key: str) -> tuple[tuple[str, ...], ...]:
     kind, _, rest = key.partition(":")
     topic = rest.partition(":")[0]

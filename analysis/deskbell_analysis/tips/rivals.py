@@ -121,7 +121,7 @@ def _why(ours: Profile, other: Profile) -> str:
     if _price_ratio(ours, other):
         reasons.append(f"{other.price:,.0f} a night to your {ours.price:,.0f}")
     if ours.stars and other.stars:
-        reasons.append(f"rated {other.stars:.1f} to your {ours.stars:.1f}")
+        reasons.append(f"rated {other.stars:.1f} to your {ours.stars:.1f} over all")
     if shared := _folded(ours.amenities) & _folded(other.amenities):
         reasons.append(f"has {len(shared)} of your {len(_folded(ours.amenities))} amenities")
     if topic := _shared_topic(ours, other):

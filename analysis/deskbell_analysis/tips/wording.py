@@ -127,7 +127,7 @@ def fix_sentence(result: FixResult) -> str:
     complaints = f"complaints about {topic_name(result.topic)}"
     since = f"{_share(result.after)} of reviews since {_day(result.day)}"
     if not result.before.of:
-        return f"No review from the year before shows whether {complaints} fell: {since}."
+        return f"{since} have {complaints}. There are none from before to compare."
     if not result.after.of:
         return (
             f"No review has come since {_day(result.day)}. In the year before, "

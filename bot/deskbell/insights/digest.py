@@ -41,10 +41,13 @@ class Digest(Struct, frozen=True, kw_only=True):
     monthly_stars: dict[str, list[history.MonthlyRating]]
     scale: int = 5
     praise_count: int = 0
+    stars_before: float | None = None  # in as long a time before `start`
+    urgent: list[tuple[int, int]] = []  # open ones, like `unanswered`
 
     @property
     def review_keys(self) -> list[int]:
-        return [*dict(self.unanswered), *self.praise, *self.not_understood, *self.near_misses]
+        listed = dict(self.urgent + self.unanswered)
+        return [*listed, *self.praise, *self.not_understood, *self.near_misses]
 
 
 def gather_digest(db: Connection, hotel: Hotel, start: datetime, end: datetime) -> Digest:
@@ -55,6 +58,8 @@ def gather_digest(db: Connection, hotel: Hotel, start: datetime, end: datetime) 
     raised = [alert for alert in alerts.since(db, hotel, start) if alert.raised_at <= end]
     unposted = raised if hotel.preferences.praise == "digest" else []
     praise = [alert.review_key for alert in unposted if alert.severity == Severity.PRAISE]
+    still_open = workload.open_tasks(db, hotel)
+    earlier = reviews.arrived(db, hotel, start - (end - start), start)
     waiting = workload.unanswered(db, hotel, end)
     foreign = [stored.key for stored in new if stored.reading and not stored.reading.understood]
     groups = {hotel.name: [hotel], "Rivals": rivals}
@@ -66,6 +71,7 @@ def gather_digest(db: Connection, hotel: Hotel, start: datetime, end: datetime) 
         new_reviews=len(new),
         alerts=len(raised),
         stars=history.mean_stars(counted),
+        stars_before=history.mean_stars(_countable(db, earlier)),
         rival_stars=history.mean_stars(_countable(db, theirs)),
         complaints=[(topic, count) for topic, count in complaints.most_common(LISTED) if count > 1],
         staff=[(name, len(sentences)) for name, sentences in staff.items()][: 2 * LISTED],
@@ -73,7 +79,10 @@ def gather_digest(db: Connection, hotel: Hotel, start: datetime, end: datetime) 
             *map(rise_sentence, tips.rises(db, hotel)),
             *map(fix_sentence, history.fix_results(db, hotel)),
         ][:LISTED],
-        open_alerts=len(alerts.still_open(db, hotel)),
+        open_alerts=len(still_open),
+        urgent=[(t.stored.key, t.age_in_days(end)) for t in still_open if t.alert.verdict.urgent][
+            :LISTED
+        ],
         unanswered_count=len(waiting),
         # The newest, as the others were in earlier digests.
         unanswered=[(task.stored.key, task.age_in_days(end)) for task in waiting[::-1][:LISTED]],

@@ -80,7 +80,8 @@ def health_at(hotel: Hotel, listing: Listing, now: datetime) -> Health:
     elif not listing.history_read:
         state = "is waiting for its first poll."
     else:
-        state = "works."
+        last = listing.last_new_at and hotel.preferences.local(listing.last_new_at)
+        state = f"works; its last new review came on {last.day} {last:%b}." if last else "works."
     if listing.partial:
         state = f"{state.removesuffix('.')}; its coverage is partial, as some reviews were missed."
     if refusal := refusal_of(listing):

@@ -1,6 +1,7 @@
 import pytest
 
 from deskbell_analysis import Policy, ReadReview, Review, describe, judge
+from deskbell_analysis.noteworthy.reasons import praised_staff
 from deskbell_analysis.noteworthy.taste import Taste
 from deskbell_analysis.noteworthy.wording import gist
 from deskbell_analysis.staff import most_praised, staff_names
@@ -149,8 +150,8 @@ def complaining(*sentences, marked=True, stars=3):
         ([{"parking": 0.7}, {"staff": 0.95}], "A complaint about the staff"),
         ([{"staff": 0.7}, {"staff": 0.95}], "A complaint about the staff"),
         (
-            [{"bar": 1, "bed": 1, "gym": 1}, {"pool": 1, "wifi": 1}],
-            "Complaints: bar, beds, gym and spa, pool, and 1 more",
+            [{"bar": 1, "bed": 1, "gym": 1}, {"pool": 1, "wifi": 1, "lift": 1}],
+            "Complaints: bar, beds, gym and spa, pool, and 2 more",
         ),
         ([{}], "A complaint"),
     ],
@@ -171,6 +172,21 @@ def test_a_middling_rating_that_cannot_be_read_alerts_without_being_called_low(v
 
     assert (found.alert, found.negative) == (True, False)
     assert gist(found).startswith("A middling rating")
+
+
+def test_the_hotel_is_not_one_of_its_own_staff():
+    text = "Larkspur and Ana were wonderful."
+    reading = Reading(
+        language="en",
+        understood=True,
+        sentences=(Sentence("text", 0, len(text)),),
+        mentions=(Mention("staff", "positive", "text", text[:16], 0, 16, 0, 0.99),),
+        marks=(Mark("delight", 0, 0.9),),
+    )
+
+    read = ReadReview(Review(text=text, hotel="The Larkspur Hotel"), reading)
+
+    assert praised_staff(read) == {"Ana": text}
 
 
 def test_a_first_name_joins_the_only_full_name_that_fits():

@@ -89,6 +89,17 @@ def test_a_hotel_rated_out_of_ten_gets_its_digest_out_of_ten(world):
     assert "showers (2)" in digest
 
 
+def test_a_digest_keeps_an_open_urgent_alert_in_sight_and_gives_the_last_rating(world):
+    world.poll(review("a", 4, BED_BUGS))
+    tick(world, days=6)
+    world.poll(review("b", 5, date="2026-12-28"))
+
+    digest = shown(tick(world, days=7)[-1])
+
+    assert "averaging *5.0/5* (last time you had 4.0)" in digest
+    assert "Urgent, and still open*\n#1\n  4/5  ·  15 days old  ·  Pests" in digest
+
+
 def test_praise_that_does_not_fit_in_the_digest_is_counted(world):
     world.set("praise", "digest")
     world.poll(*(review(n, 5, DELIGHT) for n in range(7)))

@@ -20,7 +20,14 @@ def test_a_brief_review_stands_once_and_a_long_one_is_quoted_first(world):
 
     assert shown(brief).count(COLD_SHOWER) == 1
     assert shown(long).index(COLD_SHOWER) < shown(long).index(JOURNEY)
+    assert shown(long).index("Not worth it") < shown(long).index(JOURNEY)
     assert "<!channel>" not in markup(long)
+
+
+def test_a_text_pasted_into_every_box_is_shown_once(world):
+    [card] = world.poll(review("a", 1, "", title=COLD_SHOWER, disliked=COLD_SHOWER))
+
+    assert shown(card).count(COLD_SHOWER) == 1
 
 
 def test_a_notification_agrees_with_its_card_and_names_nobody(world):
@@ -123,7 +130,7 @@ def test_a_fix_with_no_reviews_on_one_side_claims_no_share_of_none(world):
         early = world.slack.command("fixed showers 2026-12-01")()["text"]
         late = world.slack.command("fixed showers")()["text"]
 
-    assert "No review from the year before" in early
+    assert "none from before to compare" in early
     assert "No review has come since 22 Dec 2026" in late
     assert "0 of 0" not in early + late
 

@@ -59,7 +59,8 @@ def step(call: Call, by: int) -> Content:
         hotel = set_preference(db, hotel, "sensitivity", str(before + by))
     with call.desk.database.read() as db:
         rates = workload.alerts_a_week(db, hotel, [before, before + by], call.desk.now())
-    text = f"{escape(hotel.name, 80)} will get {'more' if by > 0 else 'fewer'} alerts."
+    direction = "lower" if by > 0 else "higher"
+    text = f"The bar for an alert at {escape(hotel.name, 80)} is a step {direction}."
     if rates:
         old, new = (f"{rate:.1f}" for rate in rates)
         text += f" On your latest reviews that means {new} a week"

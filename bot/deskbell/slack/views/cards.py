@@ -36,9 +36,7 @@ def alert_card(hotel: Hotel, stored: StoredReview, alert: Alert, votes: Sequence
         [
             section(f"{_sign(verdict)} {_title(hotel, stored)}"),
             context(_advice(stored, alert), alert.context and f"🔁 {alert.context}"),
-            *parts.reasons_and_text(review, verdict),
-        ],
-        [
+            *parts.reasons_block(review, verdict),
             parts.byline(stored),
             rich(
                 [paragraph(words("Replied: ", italic=True), words(review.reply, 250))]
@@ -51,6 +49,7 @@ def alert_card(hotel: Hotel, stored: StoredReview, alert: Alert, votes: Sequence
                 _take_back(stored, votes),
             ),
             context(*_progress(hotel, alert), *_tally(votes)),
+            *parts.long_text(review),
         ],
     )
 
@@ -65,7 +64,10 @@ def reminder(hotel: Hotel, stored: StoredReview, alert: Alert) -> Content:
     return message(
         text,
         [section(text), rich([quotation(words(quote))] if quote else [])],
-        [actions(*_work_buttons(stored, alert)), context(*_progress(hotel, alert))],
+        [
+            actions(*_work_buttons(stored, alert), parts.translate_button(hotel, stored)),
+            context(*_progress(hotel, alert)),
+        ],
     )
 
 
@@ -104,13 +106,12 @@ def explanation(
         outcome,
         [
             section(f"{_title(hotel, stored)}\n*{outcome}*\n{checks}"),
-            *parts.reasons_and_text(review, verdict),
-        ],
-        [
+            *parts.reasons_block(review, verdict),
             parts.byline(stored),
             actions(
                 parts.translate_button(hotel, stored), *parts.vote_buttons(stored.key, "aside")
             ),
+            *parts.long_text(review),
         ],
     )
 

@@ -1,6 +1,6 @@
 """The daily or weekly digest."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from deskbell.domain import Hotel, StoredReview
 from deskbell.insights.digest import Digest
@@ -32,11 +32,16 @@ def digest_message(
     """`stored` has those of its reviews that have not been erased, and `tasks` their alerts."""
     start, end = map(hotel.preferences.local, (max(digest.start, hotel.added_at), digest.end))
     title = f"{escape(hotel.name, 80)}, {start.day} {start:%b} to {end.day} {end:%b}"
+    unanswered = plural(digest.unanswered_count, "negative review")
+    older = digest.unanswered_count - len(digest.unanswered)
     body = [
         section(f"📋 *{title}*\n{_headline(digest)}"),
+        *_listed("🚨 *Urgent, and still open*", digest.urgent, tasks),
         rich(_tallies(digest)),
         section("\n".join(f"📈 {trend}" for trend in digest.trends)) if digest.trends else None,
-        *_unanswered(digest, tasks),
+        context("`/deskbell tips` and a topic leads to its reviews." if digest.trends else None),
+        *_listed(f"*{unanswered} with no reply yet*", digest.unanswered, tasks),
+        context(f"and {older:,} older" if older else None),
     ]
     if praise := [stored[key] for key in digest.praise if key in stored]:
         more = digest.praise_count - len(praise)
@@ -60,11 +65,16 @@ def digest_message(
 
 
 def _headline(digest: Digest) -> str:
+    def rating(stars: float) -> float:
+        return round(stars * digest.scale / 5, 1)
+
     text = plural(digest.new_reviews, "new review") if digest.new_reviews else "No new reviews"
     if digest.stars is not None:
-        text += f", averaging *{digest.stars * digest.scale / 5:.1f}/{digest.scale}*"
+        text += f", averaging *{rating(digest.stars)}/{digest.scale}*"
         if digest.rival_stars is not None:
-            text += f" against your rivals' {digest.rival_stars * digest.scale / 5:.1f}"
+            text += f" against your rivals' {rating(digest.rival_stars)}"
+        if digest.stars_before is not None:
+            text += f" (last time you had {rating(digest.stars_before)})"
     lines = [f"{text}. {digest.alerts:,} alerted." if digest.alerts else f"{text}."]
     if digest.open_alerts:
         lines.append(f"{plural(digest.open_alerts, 'alert')} still open in all: `/deskbell open`")
@@ -83,17 +93,12 @@ def _tallies(digest: Digest) -> list[Block]:
     ]
 
 
-def _unanswered(digest: Digest, tasks: Mapping[int, Task]) -> list[Block | None]:
-    listed = [(tasks[key], days) for key, days in digest.unanswered if key in tasks]
-    if not listed:
-        return []
-    lines = (line(task.stored, age(days), gist(task.alert.verdict)) for task, days in listed)
-    older = digest.unanswered_count - len(listed)
-    return [
-        section(f"*{plural(digest.unanswered_count, 'negative review')} with no reply yet*"),
-        rich(part for each in lines for part in each),
-        context(f"and {older:,} older" if older else None),
-    ]
+def _listed(
+    heading: str, aged: Sequence[tuple[int, int]], tasks: Mapping[int, Task]
+) -> list[Block | None]:
+    kept = [(tasks[key], days) for key, days in aged if key in tasks]
+    lines = (line(task.stored, age(days), gist(task.alert.verdict)) for task, days in kept)
+    return [section(heading), rich(part for each in lines for part in each)] if kept else []
 
 
 def _quoted(stored: StoredReview) -> list[Block]:

@@ -4,6 +4,7 @@ quotes no guest."""
 from collections.abc import Sequence
 
 from deskbell.domain import Alert, Hotel
+from deskbell.insights.comparing import TOP_TIPS
 from deskbell.insights.history import MonthlyRating
 from deskbell.insights.overview import Findings, Overview
 from deskbell.slack.blocks import (
@@ -22,6 +23,7 @@ from deskbell.slack.blocks import (
 )
 from deskbell.slack.views.fields import plain
 from deskbell_analysis.noteworthy.wording import gist
+from deskbell_analysis.tips.ranking import fixes_first
 from deskbell_analysis.tips.types import Comparison
 from deskbell_analysis.tips.wording import caveat_sentence, tip_heading, tip_sentence
 
@@ -153,7 +155,7 @@ def _tips(comparison: Comparison | None) -> Block | None:
         return section(f"No tips. {escape(reason, 400)} `/deskbell tips` has your own counts.")
     return rich(
         paragraph(words(f"{tip_heading(tip)}. ", bold=True), words(tip_sentence(tip, comparison)))
-        for tip in comparison.tips[:LISTED]
+        for tip in fixes_first(comparison.tips[:TOP_TIPS])[:LISTED]
     )
 
 

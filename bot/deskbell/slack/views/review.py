@@ -1,6 +1,6 @@
 """The parts of a review that cards, lists and digests all show."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from urllib.parse import quote_plus
 
@@ -20,7 +20,7 @@ from deskbell.slack.blocks import (
 )
 from deskbell_analysis.language import language_name
 from deskbell_analysis.noteworthy.wording import by_kind, describe
-from deskbell_analysis.types import Review, Verdict
+from deskbell_analysis.types import Reason, Review, Verdict
 
 REVIEW_CHARACTERS = 2200
 # A review this short is read at a glance, and quoting from it would only say it twice.
@@ -34,29 +34,39 @@ def rating_and_source(review: Review) -> str:
     return f"{review.rating_label} on {review.source}" if review.source else review.rating_label
 
 
-def reasons_and_text(review: Review, verdict: Verdict) -> list[Block | None]:
-    """Why the review matters, and the review."""
+def reasons_block(review: Review, verdict: Verdict) -> list[Block | None]:
+    """Why the review matters, over all of a brief one or the telling sentences of a long one."""
     if _is_brief(review):
-        headings = (
-            paragraph(words(describe(*alike), 200, bold=True)) for alike in by_kind(verdict)
-        )
+        headings = (_heading(alike) for alike in by_kind(verdict))
         return [rich(headings), text_block(review)]
-    return [rich(_quoted_reasons(review, verdict)), divider(), text_block(review)]
+    return [rich(_quoted_reasons(review, verdict))]
+
+
+def long_text(review: Review) -> list[Block | None]:
+    """It goes below the buttons, which on a phone would otherwise be screens away."""
+    return [] if _is_brief(review) else [divider(), text_block(review)]
+
+
+def _heading(alike: Sequence[Reason]) -> Block:
+    return paragraph(words(describe(*alike), 200, bold=True))
 
 
 def _quoted_reasons(review: Review, verdict: Verdict) -> Iterator[Block]:
-    room = MOST_QUOTES
+    said: list[str] = []
     for alike in by_kind(verdict):
-        yield paragraph(words(describe(*alike), 200, bold=True))
-        quotes = [reason.quote for reason in alike if reason.quote][: max(room, 0)]
+        yield _heading(alike)
+        quotes = [r.quote for r in alike if r.quote and r.quote not in said]
+        quotes = quotes[: MOST_QUOTES - len(said)]
         yield from (quotation(words(quote)) for quote in sorted(quotes, key=review.words.find))
-        room -= len(quotes)
+        said += quotes
 
 
 def text_block(review: Review) -> Block | None:
     """The guest's own words, then the source's translation if it gave one."""
     passages = [*review.passages(), ("translation", review.translation)]
-    texts = [_LABELS.get(field, "") + text for field, text in passages if text.strip()]
+    # Some guests paste one text into every box.
+    fields = {text: field for field, text in passages if text.strip()}
+    texts = [_LABELS.get(field, "") + text for text, field in fields.items()]
     # Short passages take what they need, and the long ones share the rest.
     limits, left = {}, REVIEW_CHARACTERS
     for index, text in enumerate(sorted(texts, key=len)):

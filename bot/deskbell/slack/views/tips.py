@@ -21,6 +21,7 @@ from deskbell.slack.blocks import (
     words,
 )
 from deskbell.slack.views.review import rating_and_source
+from deskbell_analysis.tips.ranking import fixes_first
 from deskbell_analysis.tips.types import Comparison, Quote, Rise, Tip
 from deskbell_analysis.tips.wording import (
     caveat_sentence,
@@ -62,7 +63,7 @@ def tips_page(
     ]
     if start == 0:
         body += [section(f"📈 {rise_sentence(r)}") for r in rises[:2] if topic in (None, r.topic)]
-    for tip in page:
+    for tip in fixes_first(page):
         body += _tip(hotel, tip, comparison, quotes=3 if len(page) <= 2 else 1)
     if comparison.enough and not tips:
         body.append(section("No difference from your rivals is clear enough to act on."))
