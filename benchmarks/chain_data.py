@@ -35,8 +35,8 @@ def channel(number: int) -> str:
 @cache
 def samples() -> list[list[ReadReview]]:
     """The demo's reviews with their readings, by hotel."""
-    history, by_hotel = sample_script().history, {}
-    for read in map(ReadReview, history, Reader().read(history)):
+    by_hotel = {}
+    for read in Reader().pair(sample_script().history):
         by_hotel.setdefault(read.review.hotel, []).append(read)
     return list(by_hotel.values())
 

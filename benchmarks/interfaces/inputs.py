@@ -21,7 +21,7 @@ from deskbell.jobs.retrain import retrain
 from deskbell.slack.views.home import PAGE
 from deskbell.store import alerts, hotels, reviews, votes
 from deskbell.store.backup import back_up
-from deskbell_analysis import Reader, ReadReview, Review, judge
+from deskbell_analysis import ReadReview, Review, judge, read_reviews
 
 HOTEL, CHANNEL = "Elm", "CELM"
 CHANNELS = CHANNEL, *(f"CINN{n}" for n in range(PAGE))
@@ -49,16 +49,20 @@ Pool = Sequence[Sequence[ReadReview]]  # by hotel; larger sizes repeat it
 
 
 def real_pool(folder: Path) -> Pool:
-    """Of the six most reviewed hotels in the folder's files."""
+    """The six most reviewed hotels of one file, so that they are fit to be compared."""
+    groups = map(_most_reviewed, sorted(filter(is_review_file, folder.iterdir())))
+    whole = [group for group in groups if len(group) == len(NAMES)]
+    if not whole:
+        raise SystemExit(f"No file in {folder} has reviews of {len(NAMES)} hotels.")
+    largest = max(whole, key=lambda group: len(group[-1]))
+    return [read_reviews(own[-REAL_REVIEWS_A_HOTEL:]) for own in largest]
+
+
+def _most_reviewed(path: Path) -> list[list[Review]]:
     by_hotel = defaultdict(list)
-    for path in sorted(filter(is_review_file, folder.iterdir())):
-        for review in open_reviews(path):
-            by_hotel[review.hotel].append(review)
-    largest = sorted(by_hotel.values(), key=len, reverse=True)[: len(NAMES)]
-    if len(largest) < len(NAMES):
-        raise SystemExit(f"{folder} needs reviews of {len(NAMES)} hotels.")
-    reader, latest = Reader(), (own[-REAL_REVIEWS_A_HOTEL:] for own in largest)
-    return [list(map(ReadReview, own, reader.read(own))) for own in latest]
+    for review in open_reviews(path):
+        by_hotel[review.hotel].append(review)
+    return sorted(by_hotel.values(), key=len, reverse=True)[: len(NAMES)]
 
 
 def some(pool: Pool, count: int) -> list[ReadReview]:

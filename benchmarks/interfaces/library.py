@@ -18,11 +18,11 @@ from deskbell.desk import Desk
 from deskbell.insights.comparing import current_tips, with_reviews
 from deskbell.store import hotels
 
-# What is run for each name. `_inputs` has the variables.
+# What is run for each name. `_inputs` has the variables, and `reader()` is made only once.
 CALLS = {
     "Reader": "analysis.Reader()",
-    "Reader.read": "list(analysis.Reader().read(reviews))",
-    "Reader.pair": "list(analysis.Reader().pair(reviews))",
+    "Reader.read": "list(reader().read(reviews))",
+    "Reader.pair": "list(reader().pair(reviews))",
     "read_reviews": "analysis.read_reviews(reviews)",
     "judge": "list(map(analysis.judge, reads))",
     "describe": "[analysis.describe(r) for verdict in verdicts for r in verdict.reasons]",

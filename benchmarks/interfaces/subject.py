@@ -30,11 +30,13 @@ def run_command(folder: str, *arguments: str) -> None:
 
 def run_call(inputs: str, code: str) -> None:
     import pickle
+    from functools import cache
 
     import deskbell_analysis
 
     with open(inputs, "rb") as file:  # noqa: PTH123
         names = pickle.load(file) | {"analysis": deskbell_analysis}
+    names["reader"] = cache(lambda: deskbell_analysis.Reader())
     halt()
     for _ in "cold", "warm":
         exec(code, names)

@@ -110,7 +110,6 @@ def read_hotels(
 ) -> "list[HotelReviews]":
     """The hotels in these files, by name, with their reviews read. Nothing is stored."""
     from deskbell_analysis.tips.types import HotelReviews
-    from deskbell_analysis.types import ReadReview
 
     everyone = sorted(_by_hotel(paths).items(), key=lambda hotel: -len(hotel[1]))
     chosen = {name: reviews[-newest:] for name, reviews in everyone[:largest]}
@@ -123,8 +122,7 @@ def read_hotels(
                 for fact in ("city", "price", "amenities")
                 if (value := getattr(review, fact))
             }
-            read = list(map(ReadReview, reviews, reader.read(reviews)))
-            hotels.append(HotelReviews(name, read, **facts))
+            hotels.append(HotelReviews(name, list(reader.pair(reviews)), **facts))
             advance(len(reviews))
     return hotels
 

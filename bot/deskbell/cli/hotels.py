@@ -79,7 +79,8 @@ def set_hotel(
     from deskbell.insights.preferences import OPTIONS, ROUTE_TAKES, set_preference, shown
     from deskbell.store import hotels
 
-    with open_desk().database.write() as db:
+    database = open_desk().database
+    with database.write() if setting else database.read() as db:
         ours = hotels.named(db, hotel)
         if setting:
             ours = set_preference(db, ours, setting, " ".join(value or ()))

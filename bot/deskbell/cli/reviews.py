@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from itertools import islice, tee
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -65,7 +65,6 @@ def _judged(opened: "ReviewFile", hotel: str | None) -> Iterator[tuple["ReadRevi
     from deskbell.config import load_settings
     from deskbell_analysis.noteworthy.judge import Judge
     from deskbell_analysis.reader import Reader
-    from deskbell_analysis.types import ReadReview
 
     judge = Judge()
     if hotel:
@@ -74,8 +73,7 @@ def _judged(opened: "ReviewFile", hotel: str | None) -> Iterator[tuple["ReadRevi
 
         with open_desk().database.read() as db:
             judge = judge_of(db, hotels.named(db, hotel))
-    reviews, again = tee(opened)
-    reads = map(ReadReview, reviews, Reader(load_settings().model).read(again))
+    reads = Reader(load_settings().model).pair(opened)
     while batch := list(islice(reads, JUDGED_AT_ONCE)):
         yield from zip(batch, judge.verdicts(batch), strict=True)
 
