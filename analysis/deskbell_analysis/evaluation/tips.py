@@ -24,7 +24,7 @@ from deskbell_analysis.evaluation.tips_hotels import (
 )
 from deskbell_analysis.tips.method import Method
 from deskbell_analysis.tips.rivals import profile, suggest_rivals
-from deskbell_analysis.tips.tally import countable
+from deskbell_analysis.tips.countable import countable
 from deskbell_analysis.tips.types import HotelReviews, Tip
 from deskbell_analysis.types import Reading, ReadReview, Review
 

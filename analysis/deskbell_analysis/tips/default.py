@@ -7,13 +7,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from deskbell_analysis.labels import TOPICS
+from deskbell_analysis.tips.countable import countable
 from deskbell_analysis.tips.gaps import Gap, find_gaps
 from deskbell_analysis.tips.method import Method
 from deskbell_analysis.tips.quotes import Quoter, Witness
 from deskbell_analysis.tips.ranking import rank
 from deskbell_analysis.tips.rivals import FEWEST_FOR_A_RIVAL, profile, suggest_rivals
 from deskbell_analysis.tips.stakes import star_effects
-from deskbell_analysis.tips.tally import Subject, Tally, comparable, countable
+from deskbell_analysis.tips.tally import Subject, Tally, comparable
 from deskbell_analysis.tips.terms import lemmas_of_name
 from deskbell_analysis.tips.types import Comparison, HotelReviews, Rival, Tip, TopicCounts
 from deskbell_analysis.tips.window import choose_window, within

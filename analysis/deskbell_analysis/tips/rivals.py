@@ -7,7 +7,7 @@ from math import dist, log, sqrt
 from statistics import fmean, median
 
 from deskbell_analysis.labels import TOPICS
-from deskbell_analysis.tips.tally import countable
+from deskbell_analysis.tips.countable import countable
 from deskbell_analysis.tips.terms import plain_words
 from deskbell_analysis.tips.types import HotelReviews, Profile, Rival
 from deskbell_analysis.tips.window import choose_window, review_days

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deskbell_analysis.labels import Polarity
+from deskbell_analysis.tips.countable import countable, length_of
 from deskbell_analysis.tips.terms import lemma_of
 from deskbell_analysis.tips.types import COMPLAINT_KINDS, Share, Tip
-from deskbell_analysis.types import Mention, ReadReview, Review
+from deskbell_analysis.types import Mention, ReadReview
 
 Counts = NDArray[np.int64]
 
@@ -60,7 +61,7 @@ class Tally:
 
     def talkativeness(self) -> float:
         """How many times as much the first group's reviews say, in both length and opinions."""
-        said = np.array([(_length(r.review), len(r.reading.mentions)) for r in self.reviews])
+        said = np.array([(length_of(r.review), len(r.reading.mentions)) for r in self.reviews])
         first, rest = (np.maximum(part.mean(0), 0.1) for part in np.split(said, self.sizes[:1]))
         # Whichever ratio is nearer to 1, or 1 itself if they disagree.
         return float(np.median([*(first / rest), 1]))
@@ -68,11 +69,6 @@ class Tally:
     def _count(self, places: Counts) -> Counts:
         cells = self._shape[0] * self._shape[1]
         return np.bincount(self._cell[places], minlength=cells).reshape(self._shape)
-
-
-def countable(reviews: Iterable[ReadReview]) -> list[ReadReview]:
-    """The reviews in which an opinion could have been found, which make up every denominator."""
-    return [read for read in reviews if read.reading.understood and _length(read.review)]
 
 
 def comparable(reviews: Iterable[ReadReview], others: Iterable[ReadReview]) -> int:
@@ -109,11 +105,6 @@ def _evidence(reviews: Sequence[ReadReview]) -> dict[Subject, dict[int, Mention]
     return {Subject(*subject): surest for subject, surest in found.items()}
 
 
-def _length(review: Review) -> int:
-    written = len(review.title) + len(review.text) + len(review.liked) + len(review.disliked)
-    return written or len(review.translation)
-
-
 def _origin(read: ReadReview) -> tuple[str, bool, str | None]:
     review, reading = read
     # A form that asks what the guest disliked draws complaints, even when its site is not named.
@@ -123,5 +114,5 @@ def _origin(read: ReadReview) -> tuple[str, bool, str | None]:
 
 def _stratum(read: ReadReview) -> tuple[object, int]:
     """Reviews that share this had the same chance to mention anything."""
-    length = min(max(_length(read.review), _SHORTEST_BAND), _LONGEST_BAND)
+    length = min(max(length_of(read.review), _SHORTEST_BAND), _LONGEST_BAND)
     return _origin(read), int(log2(length) * _BANDS_PER_DOUBLING)

@@ -6,9 +6,10 @@ from datetime import date
 from typing import Literal
 
 from deskbell_analysis.labels import TOPICS
+from deskbell_analysis.tips.countable import countable
 from deskbell_analysis.tips.gaps import FEWEST_REVIEWS, is_plainly_more
 from deskbell_analysis.tips.significance import FALSE_DISCOVERY_RATE, chance_of_so_many, q_values
-from deskbell_analysis.tips.tally import Subject, Tally, countable
+from deskbell_analysis.tips.tally import Subject, Tally
 from deskbell_analysis.tips.types import FixResult, Month, Rise
 from deskbell_analysis.tips.window import YEAR, Window, days_before, review_days
 from deskbell_analysis.types import ReadReview

@@ -9,7 +9,6 @@ from sqlalchemy import Connection
 from deskbell.domain import Hotel, name_key
 from deskbell.errors import NotFoundError
 from deskbell.store import hotels, reviews, tips
-from deskbell_analysis.tips.default import compare_hotels
 from deskbell_analysis.tips.ranking import rerank
 from deskbell_analysis.tips.rivals import profile, suggest_rivals
 from deskbell_analysis.tips.types import Comparison, HotelReviews, Profile
@@ -42,6 +41,9 @@ def rivals_of(
 def compare(
     db: Connection, hotel: Hotel, ours: HotelReviews, rivals: Sequence[Hotel]
 ) -> Comparison:
+    # NumPy and SciPy are slow to import, and most commands only show stored tips.
+    from deskbell_analysis.tips.default import compare_hotels
+
     since = profile(ours).since
     theirs = [with_reviews(db, rival, since) for rival in rivals]
     return compare_hotels(ours, theirs, language=hotel.preferences.language)

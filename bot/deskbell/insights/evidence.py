@@ -7,7 +7,8 @@ from sqlalchemy import Connection
 
 from deskbell.insights.comparing import with_reviews
 from deskbell.store import hotels
-from deskbell_analysis.tips.tally import Subject, countable, sentence_on
+from deskbell_analysis.tips.countable import countable
+from deskbell_analysis.tips.tally import Subject, sentence_on
 from deskbell_analysis.tips.types import Comparison
 from deskbell_analysis.tips.window import Window, within
 from deskbell_analysis.types import ReadReview

@@ -16,8 +16,8 @@ from sqlalchemy import Connection
 from deskbell.desk import Desk
 from deskbell.domain import Hotel, MessageKind, Severity, StoredReview
 from deskbell.errors import DeskbellError
-from deskbell.insights.history import repeat_complaint
 from deskbell.insights.judging import judge_of
+from deskbell.insights.repeats import Repeats
 from deskbell.jobs.crashes import read_apart, require_working, watch_for_crash
 from deskbell.store import alerts, hotels, outbox, restores, reviews, votes
 from deskbell_analysis.errors import AnalysisError
@@ -192,11 +192,13 @@ def _save(
     reviews.save_readings(db, desk.model_version, rows)
     hotels.touch(db, [hotel.id], by_news=all(stored.news for stored in batch))
     alerted = alerts.among(db, [stored.key for stored in batch])
+    repeats = Repeats(db, batch)
     for (stored, fault), verdict in zip(results, verdicts, strict=True):
         earlier = alerted.get(stored.key)
         graver = earlier is None or Severity.of(verdict) > earlier.severity
         if stored.news and verdict.alert and graver and hotel.channel:
-            _raise(db, hotel, stored, verdict, desk.now())
+            alerts.raise_alert(db, stored, verdict, repeats.sentence(stored, verdict), desk.now())
+            _announce(db, hotel, stored, verdict, desk.now())
         elif (
             earlier and stored.key not in reread
         ):  # A new model alone leaves what was said as it was.
@@ -225,10 +227,9 @@ def _verdicts(hotel_judge: Judge, batch: Sequence[StoredReview]) -> list[Verdict
     return [judge(stored.read, hotel_judge.policy) for stored in batch]
 
 
-def _raise(
+def _announce(
     db: Connection, hotel: Hotel, stored: StoredReview, verdict: Verdict, now: datetime
 ) -> None:
-    alerts.raise_alert(db, stored, verdict, repeat_complaint(db, stored, verdict), now)
     outbox.fold(db, outbox.about_review(db, stored.key))  # The new card says all that they would.
     outbox.redraw_alert(db, stored.key)
     channel = channel_for(hotel, verdict)

@@ -12,7 +12,6 @@ from deskbell.domain import Hotel, MessageKind
 from deskbell.insights.comparing import TOP_TIPS, compare, rivals_of, with_reviews
 from deskbell.store import hotels, outbox, reviews, tips
 from deskbell_analysis.tips.rivals import city_key, has_local_rival, profile, suggest_rivals
-from deskbell_analysis.tips.trends import rising_complaints
 from deskbell_analysis.tips.types import Comparison, Profile, Tip
 
 _OPPOSITES = {
@@ -111,6 +110,8 @@ def _recompute(
     before: Mapping[str, int],
     waiting: Collection[int],
 ) -> None:
+    from deskbell_analysis.tips.trends import rising_complaints
+
     with desk.database.read() as db:
         rivals = [rival for rival, _ in rivals_of(db, hotel, profiles)]
         ids = {each.id for each in (hotel, *rivals)}

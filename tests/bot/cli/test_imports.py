@@ -13,7 +13,6 @@ MODEL = {"numpy", "onnxruntime"}
 SLOW = DATABASE | MODEL | {"scipy", "sklearn", "matplotlib", "nltk", "torch", "distributed"}
 SLOW |= {"alembic", "filelock", "openpyxl", "rich"}
 SLOW |= {"slack_sdk", "slack_bolt", "httpx"}
-STATISTICS = {"numpy", "scipy"}
 
 MAY_LOAD = {
     "--help": set(),
@@ -23,9 +22,9 @@ MAY_LOAD = {
     "source add Elm folder .": DATABASE,
     "votes export": DATABASE,
     "backup copy.gz": DATABASE,
-    "reanalyse": DATABASE | STATISTICS | {"filelock"},
-    "tips Elm --json": DATABASE | STATISTICS,
-    "poll": DATABASE | STATISTICS | {"filelock", "slack_sdk"},
+    "reanalyse": DATABASE | {"filelock"},
+    "tips Elm --json": DATABASE,
+    "poll": DATABASE | {"filelock", "slack_sdk"},
     f"analyse '{SAMPLES}/new.jsonl'": MODEL | {"pydantic"},
 }
 

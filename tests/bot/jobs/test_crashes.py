@@ -74,11 +74,11 @@ def test_a_broken_installation_sets_nothing_aside(world, reader):
 
 
 def test_a_review_that_breaks_the_judging_is_set_aside_too(world, monkeypatch):
-    def choke(_db, stored, _verdict):
+    def choke(_self, stored, _verdict):
         if stored.reading and stored.review.id == "b":
             raise ZeroDivisionError
 
-    monkeypatch.setattr(analyse, "repeat_complaint", choke)
+    monkeypatch.setattr(analyse.Repeats, "sentence", choke)
 
     world.poll(review("a", 1, None), review("b", 2, None))
 
