@@ -28,12 +28,13 @@ from benchmarks.storing import write_chain_lines
 from deskbell.demo.script import sample_script
 from deskbell.desk import Desk
 from deskbell.insights.digest import gather_digest
-from deskbell.jobs.analyse import analyse_all
-from deskbell.jobs.compare import update_tips
-from deskbell.jobs.poll import poll_listings
+from deskbell.jobs.analyse.read import analyse_in_background
+from deskbell.jobs.collect.poll import poll_listings
+from deskbell.jobs.deliver.digests import queue_digests
+from deskbell.jobs.deliver.reminders import queue_reminders
 from deskbell.jobs.purge import purge
-from deskbell.jobs.remind import queue_digests, queue_reminders
 from deskbell.jobs.retrain import retrain
+from deskbell.jobs.tips import update_tips
 from deskbell.store import hotels, reviews, tables, votes
 from tests.fakes.slack import MANAGER, FakeSlack, eventually
 from tests.fakes.slack_rules import buttons
@@ -125,7 +126,7 @@ def quiet_figures(desk: Desk, size: int) -> Iterator[tuple[str, str]]:
     full = best_of(7, lambda: poll_listings(desk))
     yield "empty poll, ms a listing, before all towns but one have reviews", f"{bare / size:.2f}"
     yield "empty poll, ms a listing, with all reviews stored", f"{full / size:.2f}"
-    jobs = analyse_all, update_tips, retrain, queue_digests, queue_reminders, purge
+    jobs = analyse_in_background, update_tips, retrain, queue_digests, queue_reminders, purge
     yield (
         "all other jobs with nothing to do, ms",
         f"{best_of(3, lambda: [j(desk) for j in jobs]):.0f}",

@@ -12,9 +12,9 @@ from sqlalchemy import JSON, Connection, Table, Text, cast, func, insert, select
 from deskbell.demo.script import sample_script
 from deskbell.desk import Desk
 from deskbell.domain import Hotel, MessageKind
-from deskbell.insights.setup import save_hotel
-from deskbell.jobs.compare import update_tips
-from deskbell.jobs.remind import latest_digest_time
+from deskbell.jobs.deliver.digests import latest_digest_time
+from deskbell.jobs.tips import update_tips
+from deskbell.setup.hotel import save_hotel
 from deskbell.store import hotels, listings, outbox, reviews, tables
 from deskbell.store.intake import Intake
 from deskbell_analysis import Reader, ReadReview

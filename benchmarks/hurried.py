@@ -6,8 +6,8 @@ It stands apart so that its memory is the service's own, and none of the benchma
 import os
 
 from deskbell import cli
-from deskbell.jobs import schedule
-from deskbell.jobs.poll import poll_listings
+from deskbell.jobs.collect.poll import poll_listings
+from deskbell.service import schedule
 from deskbell.sources import folder
 
 

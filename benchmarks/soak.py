@@ -32,8 +32,9 @@ from typing import Any
 
 from deskbell import cli
 from deskbell.domain import utc_now
-from deskbell.insights.setup import save_hotel
-from deskbell.jobs import deliver, schedule, send
+from deskbell.jobs.deliver import courier, send
+from deskbell.service import schedule
+from deskbell.setup.hotel import save_hotel
 from deskbell.sources import folder
 from deskbell.store import listings, outbox
 from deskbell.store.database import Database
@@ -58,7 +59,7 @@ PROCESSES.set_forkserver_preload(
         "deskbell.cli",
         "deskbell.jobs.cycle",
         "tests.fakes.slack",
-        "deskbell.jobs.service",
+        "deskbell.service.serve",
         "deskbell_analysis.reader",
         "sqlalchemy.dialects.postgresql.psycopg",
         "psycopg",
@@ -76,7 +77,7 @@ def deskbell(command: str, environment: dict[str, str], home: Path) -> None:
     # Only waits are cut. The fake shows a post at once, and the files arrive whole.
     folder.REST_SECONDS = 0.01
     send.DOUBT_IN_FLIGHT = timedelta(seconds=1)
-    send.DOUBT_ANSWERED = deliver.DOUBT_ANSWERED = timedelta(seconds=0.1)
+    send.DOUBT_ANSWERED = courier.DOUBT_ANSWERED = timedelta(seconds=0.1)
     # The model is left to load when a review needs it, which most copies never live to see.
     schedule.require_working = lambda _: None
     sys.argv = ["deskbell", command]

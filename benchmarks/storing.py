@@ -22,7 +22,7 @@ from benchmarks.installation import empty_database, megabytes
 from deskbell.config import Settings
 from deskbell.desk import Desk
 from deskbell.files import open_reviews
-from deskbell.jobs.importing import import_file
+from deskbell.jobs.collect.importing import import_file
 
 SENTENCES = (
     "The room was quiet and the bed was firm.",

@@ -4,7 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 
-class AnalysisError(Exception):
+class DeskbellError(Exception):
+    """Shown to the user in place of a traceback."""
+
+
+class AnalysisError(DeskbellError):
     """A model, a data set or an extra is missing or unusable."""
 
 

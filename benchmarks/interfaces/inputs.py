@@ -15,9 +15,9 @@ from benchmarks import chain_data
 from deskbell.desk import Desk
 from deskbell.domain import Hotel
 from deskbell.files import is_review_file, open_reviews
-from deskbell.insights.setup import save_hotel
-from deskbell.jobs.compare import update_tips
 from deskbell.jobs.retrain import retrain
+from deskbell.jobs.tips import update_tips
+from deskbell.setup.hotel import save_hotel
 from deskbell.slack.views.home import PAGE
 from deskbell.store import alerts, hotels, reviews, votes
 from deskbell.store.backup import back_up

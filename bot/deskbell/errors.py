@@ -1,8 +1,6 @@
 """Failures that the user can mend. The message is one plain sentence, fit to show as it is."""
 
-
-class DeskbellError(Exception):
-    """Shown to the user in place of a traceback."""
+from deskbell_analysis.errors import DeskbellError as DeskbellError
 
 
 class SettingsError(DeskbellError):

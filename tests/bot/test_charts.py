@@ -11,7 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.image import imread
 from matplotlib.text import Text
 
-from deskbell.charts import comparison_chart, rating_chart, trend_chart
+from deskbell.charts.comparison import comparison_chart
+from deskbell.charts.over_time import rating_chart, trend_chart
 from deskbell_analysis.labels import TOPICS
 from deskbell_analysis.tips.types import Comparison, Month, Share, Tip, TopicCounts
 

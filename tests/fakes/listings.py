@@ -2,8 +2,9 @@
 
 from datetime import timedelta
 
-from deskbell.insights.setup import save_hotel
-from deskbell.insights.sources import listing_health, spend_on
+from deskbell.health.listings import listing_health
+from deskbell.health.spend import spend_on
+from deskbell.setup.hotel import save_hotel
 from deskbell.sources import source_for
 from deskbell.store import listings
 

@@ -11,11 +11,11 @@ from datetime import UTC, datetime, timedelta
 
 from deskbell.config import load_settings
 from deskbell.desk import Desk
-from deskbell.insights.preferences import set_preference
-from deskbell.insights.setup import save_hotel
 from deskbell.jobs.cycle import run_cycle
-from deskbell.jobs.deliver import Courier
-from deskbell.jobs.service import serve
+from deskbell.jobs.deliver.courier import Courier
+from deskbell.service.serve import serve
+from deskbell.setup.hotel import save_hotel
+from deskbell.setup.preferences import set_preference
 from deskbell.slack.api import SlackApi
 from deskbell.store import hotels, listings, reviews
 from tests.fakes.slack import eventually

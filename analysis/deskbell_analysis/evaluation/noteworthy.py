@@ -8,7 +8,7 @@ from deskbell_analysis.errors import AnalysisError
 from deskbell_analysis.evaluation.data import as_review, read_rows
 from deskbell_analysis.evaluation.metrics import Scores
 from deskbell_analysis.labels import INCIDENTS
-from deskbell_analysis.noteworthy.judge import Judge
+from deskbell_analysis.noteworthy.classifiers import Judge
 from deskbell_analysis.reader import Reader
 from deskbell_analysis.types import ReadReview, Verdict
 

@@ -25,7 +25,6 @@ from deskbell.cli import (
 )
 from deskbell.cli.help import Commands
 from deskbell.errors import DeskbellError
-from deskbell_analysis.errors import AnalysisError
 
 app = typer.Typer(
     cls=Commands,
@@ -66,7 +65,7 @@ def main() -> None:
     logging.basicConfig(format="%(message)s")
     try:
         app(prog_name="deskbell")
-    except (DeskbellError, AnalysisError) as error:
+    except DeskbellError as error:
         sys.exit(str(error))
     except BrokenPipeError:
         # `deskbell reviews | head`. Python would complain again when it flushes at exit.

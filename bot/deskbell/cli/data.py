@@ -49,7 +49,7 @@ def reanalyse(scheduler: Scheduler = None) -> None:
 
     It reads those that the current model has not read, and tries again any that were set aside.
     """
-    from deskbell.jobs.analyse import history_in_hand
+    from deskbell.jobs.analyse.read import history_in_hand
     from deskbell.store import reviews
 
     desk = open_desk()

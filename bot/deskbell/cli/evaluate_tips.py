@@ -13,8 +13,8 @@ from deskbell.cli.progress import progress
 from deskbell.errors import FileError
 
 if TYPE_CHECKING:
-    from deskbell_analysis.evaluation.tips import Row
-    from deskbell_analysis.evaluation.tipselector import ThesisFigures
+    from deskbell_analysis.evaluation.thesis.figures import ThesisFigures
+    from deskbell_analysis.evaluation.tips.checks import Row
     from deskbell_analysis.reader import Reader
     from deskbell_analysis.tips.method import Method
     from deskbell_analysis.tips.types import HotelReviews
@@ -44,8 +44,8 @@ def evaluate_tips(
     as_json: AsJson = False,
 ) -> None:
     """Test whether each method's tips are true. It also redraws the thesis's figures."""
-    from deskbell_analysis.evaluation.tips import must_show
-    from deskbell_analysis.evaluation.tipselector import thesis_figures
+    from deskbell_analysis.evaluation.thesis.figures import thesis_figures
+    from deskbell_analysis.evaluation.tips.checks import must_show
     from deskbell_analysis.lexicon import require_nltk_data
     from deskbell_analysis.tips.default import DEFAULT
     from deskbell_analysis.tips.thesis import thesis_method
@@ -87,7 +87,7 @@ def evaluate_quotes(
     newest: Newest = NEWEST,
 ) -> None:
     """List 200 quotes of tips without their claims; with --labels, say how many show the claim."""
-    from deskbell_analysis.evaluation.tips_quotes import draw_quotes, score_quotes
+    from deskbell_analysis.evaluation.tips.quotes import draw_quotes, score_quotes
     from deskbell_analysis.labels import POLARITIES
     from deskbell_analysis.tips.default import DEFAULT
 

@@ -34,7 +34,7 @@ def add_hotel(
     ] = None,
 ) -> None:
     """Add or update a hotel. One with a channel is yours, and gets alerts."""
-    from deskbell.insights.setup import save_hotel
+    from deskbell.setup.hotel import save_hotel
 
     desk = open_desk()
     with desk.database.write() as db:
@@ -76,7 +76,7 @@ def set_hotel(
 
     For example: deskbell hotel set "The Larkspur" quiet 22:00-07:00
     """
-    from deskbell.insights.preferences import OPTIONS, ROUTE_TAKES, set_preference, shown
+    from deskbell.setup.preferences import OPTIONS, ROUTE_TAKES, set_preference, shown
     from deskbell.store import hotels
 
     database = open_desk().database

@@ -12,7 +12,7 @@ from deskbell.errors import SettingsError
 if TYPE_CHECKING:
     from deskbell.desk import Desk
     from deskbell.files import Hints, ReviewFile
-    from deskbell.jobs.analyse import Elsewhere
+    from deskbell.jobs.analyse.read import Elsewhere
 
 REVIEW_FORMATS = "CSV, Excel, JSON or JSON Lines"
 
@@ -47,7 +47,7 @@ def open_desk() -> "Desk":
 def open_cluster(desk: "Desk", address: str | None) -> AbstractContextManager["Elsewhere | None"]:
     if address is None:
         return nullcontext()
-    from deskbell.jobs.cluster import cluster_at
+    from deskbell.jobs.analyse.cluster import cluster_at
 
     return cluster_at(address, desk.model_version)
 

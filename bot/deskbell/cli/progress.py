@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
     from deskbell.desk import Desk
-    from deskbell.jobs.analyse import Elsewhere
+    from deskbell.jobs.analyse.read import Elsewhere
 
 
 @contextmanager
@@ -60,7 +60,7 @@ def analyse_with_progress(desk: "Desk", cluster: "Elsewhere | None" = None) -> N
         waiting = reviews.count_awaiting(db, desk.model_version)
     if waiting:
         with progress("Reading reviews", waiting) as advance:
-            from deskbell.jobs.analyse import analyse_now
+            from deskbell.jobs.analyse.read import analyse_now
 
             analyse_now(desk, advance, cluster)
 
@@ -72,6 +72,6 @@ def compare_with_progress(desk: "Desk") -> None:
         outdated = tips.any_outdated(db)
     if outdated:
         with progress("Updating tips"):
-            from deskbell.jobs.compare import update_tips
+            from deskbell.jobs.tips import update_tips
 
             update_tips(desk)

@@ -63,7 +63,7 @@ def analyse(
 
 def _judged(opened: "ReviewFile", hotel: str | None) -> Iterator[tuple["ReadReview", "Verdict"]]:
     from deskbell.config import load_settings
-    from deskbell_analysis.noteworthy.judge import Judge
+    from deskbell_analysis.noteworthy.classifiers import Judge
     from deskbell_analysis.reader import Reader
 
     judge = Judge()
@@ -126,8 +126,8 @@ def import_(
     columns: Columns = None,
 ) -> None:
     """Store past reviews from files, without alerting."""
-    from deskbell.jobs.analyse import history_in_hand
-    from deskbell.jobs.importing import import_file, require_hotel, transactions
+    from deskbell.jobs.analyse.read import history_in_hand
+    from deskbell.jobs.collect.importing import import_file, require_hotel, transactions
 
     # Every file is checked before any is stored, so that a bad one changes nothing.
     opened = [open_file(path, hints(scale, day_first, columns)) for path in files]

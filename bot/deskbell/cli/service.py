@@ -48,10 +48,10 @@ def poll(
 
     It also updates tips. Buttons, slash commands, digests and reminders need `deskbell run`.
     """
-    from deskbell.insights.status import outbox_status
+    from deskbell.health.status import outbox_status
     from deskbell.jobs.cycle import run_cycle
-    from deskbell.jobs.deliver import Courier
-    from deskbell.jobs.logs import safe_logs
+    from deskbell.jobs.deliver.courier import Courier
+    from deskbell.service.logs import safe_logs
     from deskbell.slack.api import SlackApi
 
     desk = open_desk()
@@ -78,12 +78,12 @@ def poll(
 @app.command()
 def run() -> None:
     """Keep polling, post alerts and answer in Slack, until stopped."""
-    from deskbell.jobs.logs import safe_logs
-    from deskbell.jobs.stopping import stop_on_signals
+    from deskbell.service.logs import safe_logs
+    from deskbell.service.stopping import stop_on_signals
 
     desk = open_desk()
     with safe_logs(desk.settings, service=True), stop_on_signals(desk.stopping):
         # Imported only now, so that a signal during the slow imports still stops it cleanly.
-        from deskbell.jobs.service import serve
+        from deskbell.service.serve import serve
 
         serve(desk)

@@ -104,7 +104,7 @@ def _save(values: dict[str, str]) -> None:
 @app.command()
 def doctor() -> None:
     """Check the database, model, tokens, channels and sources, and say how to mend each fault."""
-    from deskbell.jobs.doctor import examine
+    from deskbell.service.doctor import examine
 
     faults = 0
     for finding in examine(open_desk()):

@@ -12,7 +12,7 @@ app = typer.Typer()
 @app.command()
 def status(as_json: AsJson = False) -> None:
     """Show whether reviews are coming in and alerts going out. Calls no outside service."""
-    from deskbell.insights.status import gather_status
+    from deskbell.health.status import gather_status
 
     found = gather_status(open_desk())
     if as_json:

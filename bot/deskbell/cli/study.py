@@ -15,8 +15,8 @@ from deskbell.cli.progress import progress
 from deskbell.errors import FileError
 
 if TYPE_CHECKING:
-    from deskbell_analysis.evaluation.tipselector_ratings import MeasureReport
-    from deskbell_analysis.evaluation.tipselector_study import Ratings
+    from deskbell_analysis.evaluation.thesis.ratings import MeasureReport
+    from deskbell_analysis.evaluation.thesis.study import Ratings
 
 app = typer.Typer()
 study_app = group(app, "study", "Have people rate the thesis's tips, blind.")
@@ -52,7 +52,7 @@ def export(
     from msgspec.json import encode
 
     from deskbell.files import write_csv
-    from deskbell_analysis.evaluation.tipselector_study import (
+    from deskbell_analysis.evaluation.thesis.study import (
         SHEET_COLUMNS,
         blank_sheet,
         draw_tips,
@@ -82,7 +82,7 @@ def report(sheets: Sheets, key: Key = KEY, as_json: AsJson = False) -> None:
 
     It gives weighted Fleiss' kappa, each variant's scores, and Kruskal-Wallis and Wilcoxon tests.
     """
-    from deskbell_analysis.evaluation.tipselector_ratings import report_ratings
+    from deskbell_analysis.evaluation.thesis.ratings import report_ratings
 
     with progress("Working out the statistics"):
         reports = report_ratings(_read_ratings(sheets, key))
@@ -106,7 +106,7 @@ def fit(
     as_json: AsJson = False,
 ) -> None:
     """Fit the tip classifiers to three quarters of the rated tips, and test them on the rest."""
-    from deskbell_analysis.evaluation.tipselector_fit import fit_classifiers
+    from deskbell_analysis.evaluation.thesis.fit import fit_classifiers
 
     if out:
         _check_new(out, "--out")
@@ -146,7 +146,7 @@ def _check_new(path: Path, option: str) -> None:
 
 
 def _read_ratings(sheets: Sequence[Path], key: Path) -> "Ratings":
-    from deskbell_analysis.evaluation.tipselector_study import gather_ratings, load_key
+    from deskbell_analysis.evaluation.thesis.study import gather_ratings, load_key
 
     # A sheet given twice would count as two raters who always agree.
     distinct = {sheet.resolve(): sheet for sheet in sheets}.values()
@@ -156,7 +156,7 @@ def _read_ratings(sheets: Sequence[Path], key: Path) -> "Ratings":
 def _read_sheet(path: Path) -> list[dict[str, str]]:
     from deskbell.files.cells import as_text
     from deskbell.files.formats import naming, open_records
-    from deskbell_analysis.evaluation.tipselector_study import SHEET_COLUMNS
+    from deskbell_analysis.evaluation.thesis.study import SHEET_COLUMNS
 
     with naming(path):
         records = open_records(path, SHEET_COLUMNS)

@@ -102,8 +102,8 @@ def tips(
     """Show where a hotel beats or trails its rivals."""
     from msgspec.structs import replace
 
+    from deskbell.health.listings import partial_coverage
     from deskbell.insights.comparing import TOP_TIPS, current_tips, thesis_candidates, with_reviews
-    from deskbell.insights.sources import partial_coverage
     from deskbell.store import hotels
 
     if method == "default" and (cover or any_rival or keep or classifiers):

@@ -13,9 +13,9 @@ from deskbell.demo.script import Script
 from deskbell.demo.terminal import Terminal
 from deskbell.desk import Desk
 from deskbell.insights.comparing import current_tips
-from deskbell.insights.setup import save_hotel
 from deskbell.jobs.cycle import run_cycle
-from deskbell.jobs.deliver import Courier
+from deskbell.jobs.deliver.courier import Courier
+from deskbell.setup.hotel import save_hotel
 from deskbell.slack.blocks import plural
 from deskbell.slack.views.tips import tips_page
 from deskbell.store import alerts, listings, tips

@@ -1,1 +1,1 @@
-"""Answers drawn from the store, the same for Slack, the command line and the jobs."""
+"""What a manager is shown, worked out from the store for Slack, the commands and the jobs."""

@@ -7,9 +7,10 @@ from msgspec import Struct
 from sqlalchemy import Connection
 
 from deskbell.domain import Hotel, Severity, StoredReview
-from deskbell.insights import history, workload
+from deskbell.insights import trends, workload
 from deskbell.insights.comparing import rivals_of
 from deskbell.insights.judging import judge_of
+from deskbell.insights.trends import MonthlyRating
 from deskbell.store import alerts, reviews, tips
 from deskbell_analysis.noteworthy.reasons import praised_staff
 from deskbell_analysis.staff import most_praised
@@ -38,7 +39,7 @@ class Digest(Struct, frozen=True, kw_only=True):
     not_understood_count: int
     not_understood: list[int]
     near_misses: list[int]
-    monthly_stars: dict[str, list[history.MonthlyRating]]
+    monthly_stars: dict[str, list[MonthlyRating]]
     scale: int = 5
     praise_count: int = 0
     stars_before: float | None = None  # in as long a time before `start`
@@ -63,21 +64,21 @@ def gather_digest(db: Connection, hotel: Hotel, start: datetime, end: datetime) 
     waiting = workload.unanswered(db, hotel, end)
     foreign = [stored.key for stored in new if stored.reading and not stored.reading.understood]
     groups = {hotel.name: [hotel], "Rivals": rivals}
-    complaints = Counter(topic for s in counted for topic in sorted(history.complained_of(s)))
+    complaints = Counter(topic for s in counted for topic in sorted(trends.complained_of(s)))
     staff = most_praised(praised_staff(stored.read) for stored in counted)
     return Digest(
         start=start,
         end=end,
         new_reviews=len(new),
         alerts=len(raised),
-        stars=history.mean_stars(counted),
-        stars_before=history.mean_stars(_countable(db, earlier)),
-        rival_stars=history.mean_stars(_countable(db, theirs)),
+        stars=trends.mean_stars(counted),
+        stars_before=trends.mean_stars(_countable(db, earlier)),
+        rival_stars=trends.mean_stars(_countable(db, theirs)),
         complaints=[(topic, count) for topic, count in complaints.most_common(LISTED) if count > 1],
         staff=[(name, len(sentences)) for name, sentences in staff.items()][: 2 * LISTED],
         trends=[
             *map(rise_sentence, tips.rises(db, hotel)),
-            *map(fix_sentence, history.fix_results(db, hotel)),
+            *map(fix_sentence, trends.fix_results(db, hotel)),
         ][:LISTED],
         open_alerts=len(still_open),
         urgent=[(t.stored.key, t.age_in_days(end)) for t in still_open if t.alert.verdict.urgent][
@@ -94,9 +95,9 @@ def gather_digest(db: Connection, hotel: Hotel, start: datetime, end: datetime) 
         monthly_stars={
             name: months
             for name, group in groups.items()
-            if (months := history.monthly_stars(db, group, end))
+            if (months := trends.monthly_stars(db, group, end))
         },
-        scale=history.scale_of(db, hotel),
+        scale=trends.scale_of(db, hotel),
     )
 
 

@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from deskbell.domain import Hotel
 from deskbell.store import reviews, votes
-from deskbell_analysis.noteworthy.judge import Judge
+from deskbell_analysis.noteworthy.classifiers import Judge
 from deskbell_analysis.noteworthy.policy import Policy
 from deskbell_analysis.noteworthy.taste import Taste
 from deskbell_analysis.types import ReadReview

@@ -6,10 +6,10 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from deskbell.domain import Alert, Hotel
-from deskbell.insights import history
+from deskbell.health.listings import Health, health_at
+from deskbell.health.status import Holdup, outbox_status
+from deskbell.insights import trends
 from deskbell.insights.comparing import current_tips
-from deskbell.insights.sources import Health, health_at
-from deskbell.insights.status import Holdup, outbox_status
 from deskbell.store import alerts, hotels, listings, tips
 from deskbell_analysis.tips.types import Comparison
 
@@ -18,7 +18,7 @@ from deskbell_analysis.tips.types import Comparison
 class Findings:
     """What only the members of the hotel's channels may see."""
 
-    monthly_stars: list[history.MonthlyRating]
+    monthly_stars: list[trends.MonthlyRating]
     scale: int
     open_alerts: list[Alert]  # urgent ones first, then the oldest
     comparison: Comparison | None
@@ -48,8 +48,8 @@ def overview(db: Connection, hotel: Hotel, now: datetime, *, with_findings: bool
 
 def _findings(db: Connection, hotel: Hotel, now: datetime) -> Findings:
     return Findings(
-        history.monthly_stars(db, [hotel], history.newest_day(db, hotel, now)),
-        history.scale_of(db, hotel),
+        trends.monthly_stars(db, [hotel], trends.newest_day(db, hotel, now)),
+        trends.scale_of(db, hotel),
         sorted(alerts.still_open(db, hotel), key=lambda alert: not alert.verdict.urgent),
         # Working tips out takes too long to do while someone waits for the tab.
         tips.comparison(db, hotel) and current_tips(db, hotel),

@@ -10,7 +10,7 @@ from math import inf, sqrt
 from sqlalchemy import Connection
 
 from deskbell.domain import StoredReview
-from deskbell.insights.history import complained_of
+from deskbell.insights.trends import complained_of
 from deskbell.store import reviews
 from deskbell_analysis.topics import topic_name
 from deskbell_analysis.types import Verdict, topics_of

@@ -9,10 +9,12 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from sqlalchemy import Connection
 
-from deskbell.charts import RIVALS, comparison_chart, rating_chart, trend_chart
+from deskbell.charts.comparison import comparison_chart
+from deskbell.charts.over_time import rating_chart, trend_chart
+from deskbell.charts.page import RIVALS
 from deskbell.domain import Hotel
 from deskbell.errors import NotFoundError
-from deskbell.insights import history, workload
+from deskbell.insights import trends, workload
 from deskbell.insights.comparing import TOP_TIPS, current_tips, rivals_of
 from deskbell.store import reviews
 from deskbell_analysis.noteworthy.reasons import praised_staff
@@ -50,10 +52,10 @@ def report_page(db: Connection, hotel: Hotel, now: datetime) -> str:
         raise NotFoundError(f"{hotel.name} has no reviews to report on yet.")
     rivals = [rival for rival, _ in rivals_of(db, hotel)]
     comparison = current_tips(db, hotel)
-    until, scale = history.newest_day(db, hotel, now), history.scale_of(db, hotel)
+    until, scale = trends.newest_day(db, hotel, now), trends.scale_of(db, hotel)
     years = {each.name: _year_of(db, each, until) for each in (hotel, *rivals)}
     groups = {hotel.name: [hotel], RIVALS: rivals}
-    monthly = {name: history.monthly_stars(db, group, until) for name, group in groups.items()}
+    monthly = {name: trends.monthly_stars(db, group, until) for name, group in groups.items()}
     reads = reviews.for_tips(db, hotel.id)
     rises = rising_complaints(reads)
     staff = most_praised(map(praised_staff, years[hotel.name]))
@@ -84,7 +86,7 @@ def report_page(db: Connection, hotel: Hotel, now: datetime) -> str:
                 rise.topic: trend_chart(hotel.name, rise.topic, monthly_shares(reads, rise.topic))
                 for rise in rises[:RISES_CHARTED]
             },
-            fixes=history.fix_results(db, hotel),
+            fixes=trends.fix_results(db, hotel),
             staff=list(staff.items())[:STAFF_LISTED],
             open_count=len(tasks),
             open_alerts=_open_alerts(db, tasks[:OPEN_LISTED], now),
@@ -95,7 +97,7 @@ def report_page(db: Connection, hotel: Hotel, now: datetime) -> str:
 
 def _year_of(db: Connection, hotel: Hotel, until: datetime) -> list[ReadReview]:
     """Newest first, then those with no date."""
-    since = until - history.YEAR
+    since = until - trends.YEAR
     reads = reviews.for_tips(db, hotel.id, since)
     within = (read for read in reads if (read.review.date or since) <= until)
     return sorted(within, key=lambda read: read.review.date or since, reverse=True)

@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from sqlalchemy import Connection
 
 from deskbell.domain import Alert, Hotel, StoredReview
-from deskbell.insights.history import newest_day
 from deskbell.insights.judging import judge_of
+from deskbell.insights.trends import newest_day
 from deskbell.store import alerts, reviews, votes
 
 # After this long a public reply is too late to matter, and many files never show replies at all.

@@ -7,13 +7,13 @@ from functools import partial
 from typing import TypeVar
 
 from deskbell.desk import Desk
-from deskbell.jobs.analyse import analyse_all, analyse_news
-from deskbell.jobs.compare import update_tips
-from deskbell.jobs.deliver import Courier, Round
-from deskbell.jobs.poll import poll_listings
+from deskbell.jobs.analyse.read import analyse_in_background, analyse_news
+from deskbell.jobs.collect.poll import poll_listings
+from deskbell.jobs.deliver.courier import Courier, Round
+from deskbell.jobs.deliver.send import DOUBT_IN_FLIGHT
 from deskbell.jobs.purge import purge
 from deskbell.jobs.retrain import retrain
-from deskbell.jobs.send import DOUBT_IN_FLIGHT
+from deskbell.jobs.tips import update_tips
 
 MOST_FRUITLESS_ROUNDS = 6
 
@@ -23,7 +23,7 @@ T = TypeVar("T")
 def run_cycle(
     desk: Desk,
     courier: Courier,
-    analyse: Callable[[Desk], None] = analyse_all,
+    analyse: Callable[[Desk], None] = analyse_in_background,
     *,
     showing: Callable[[str], AbstractContextManager[object]] = nullcontext,
     everything: bool = False,

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from deskbell.desk import Desk
 from deskbell.domain import Hotel, StoredReview, name_key
 from deskbell.errors import NotFoundError, SettingsError
-from deskbell.jobs.compare import update_tips
-from deskbell.jobs.deliver import Courier
+from deskbell.jobs.deliver.courier import Courier
+from deskbell.jobs.tips import update_tips
 from deskbell.slack.api import SlackApi
 from deskbell.store import erase, hotels, outbox, reviews
 

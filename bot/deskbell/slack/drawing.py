@@ -46,7 +46,7 @@ def draw_chart(message: Message) -> bytes | None:
     """The picture that goes in the message's thread, if it has one."""
     if message.kind != MessageKind.DIGEST or not message.facts["monthly_stars"]:
         return None
-    from deskbell.charts import rating_chart
+    from deskbell.charts.over_time import rating_chart
 
     digest = msgspec.convert(message.facts, Digest)
     return rating_chart(digest.monthly_stars, digest.scale)

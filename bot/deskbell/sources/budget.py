@@ -1,7 +1,7 @@
 """Keeps a paid source under its cap: the most that a request can cost is set aside first."""
 
 from deskbell.errors import SourceError
-from deskbell.insights.sources import spend_on
+from deskbell.health.spend import spend_on
 from deskbell.sources.base import TransientError, Visit
 from deskbell.store import spending
 

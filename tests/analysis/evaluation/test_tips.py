@@ -4,9 +4,9 @@ from random import Random
 import pytest
 
 from deskbell_analysis.errors import AnalysisError
-from deskbell_analysis.evaluation.tips import dealt_at_random, must_show, planted
-from deskbell_analysis.evaluation.tips_hotels import HARD_PLANT, PLANTS, shorten
-from deskbell_analysis.evaluation.tips_quotes import draw_quotes, score_quotes
+from deskbell_analysis.evaluation.tips.checks import dealt_at_random, must_show, planted
+from deskbell_analysis.evaluation.tips.hotels import HARD_PLANT, PLANTS, shorten
+from deskbell_analysis.evaluation.tips.quotes import draw_quotes, score_quotes
 from deskbell_analysis.tips.default import DEFAULT, compare_hotels
 from tests.analysis.tips.invented import BREAKFAST, DIRT, NOISE, WINE, hotel, review, rivals, says
 

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from deskbell_analysis import Policy, ReadReview, Review, judge
-from deskbell_analysis.noteworthy.deal import next_to_teach
 from deskbell_analysis.noteworthy.learn import learn_taste
+from deskbell_analysis.noteworthy.lessons import next_to_teach
 from deskbell_analysis.types import Mark, Mention, Reading, Sentence
 
 KINDS = {

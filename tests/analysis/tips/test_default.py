@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deskbell_analysis.evaluation.tips_hotels import shorten
+from deskbell_analysis.evaluation.tips.hotels import shorten
 from deskbell_analysis.tips.default import DEFAULT, compare_hotels
 from deskbell_analysis.tips.tally import sentence_on, subject_of
 from deskbell_analysis.tips.types import Comparison, HotelReviews, Share

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from deskbell.demo.script import SAMPLES
-from deskbell.jobs import analyse
+from deskbell.jobs.analyse import read
 from deskbell.store import reviews
 from tests.fakes.slack import eventually
 
@@ -46,7 +46,7 @@ def test_a_cluster_reads_as_one_machine_does_whatever_dies(
 ):
     from distributed import Client
 
-    from deskbell.jobs import cluster
+    from deskbell.jobs.analyse import cluster
 
     world = empty_world
     scheduler = dask("scheduler", "--port", "0")
@@ -67,7 +67,7 @@ def test_a_cluster_reads_as_one_machine_does_whatever_dies(
         pass
 
     # One worker dies after the first batch, and the other after the seventh.
-    save, saved, deaths = analyse.save_outcomes, [], {1: workers[0], 7: workers[1]}
+    save, saved, deaths = read.save_outcomes, [], {1: workers[0], 7: workers[1]}
 
     def save_and_kill(desk, batch, outcomes):
         saved.append(save(desk, batch, outcomes))
@@ -75,8 +75,8 @@ def test_a_cluster_reads_as_one_machine_does_whatever_dies(
             deaths[len(saved)].kill()
         return saved[-1]
 
-    monkeypatch.setattr(analyse, "save_outcomes", save_and_kill)
-    monkeypatch.setattr(analyse, "HISTORY_BATCH", 10)
+    monkeypatch.setattr(read, "save_outcomes", save_and_kill)
+    monkeypatch.setattr(read, "HISTORY_BATCH", 10)
     monkeypatch.setattr(cluster, "WORKERLESS_SECONDS", 0.5)
     failed = cli("import", "past.jsonl", "--scheduler", address, fails=True)
     assert "no workers" in failed.err

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from deskbell.jobs import analyse
-from deskbell.jobs.crashes import SUSPICIOUS
+from deskbell.insights.repeats import Repeats
+from deskbell.jobs.analyse.crashes import SUSPICIOUS
 from deskbell.store import reviews
 from deskbell_analysis.errors import AnalysisError
 from tests.fakes.readers import AlwaysDeadly, Deadly, Killed
@@ -52,7 +52,7 @@ def test_no_review_is_blamed_when_any_would_kill_the_process(world):
 def test_the_child_does_not_outlive_a_parent_that_is_killed(pytestconfig):
     script = f"""import sys; sys.path.append({str(pytestconfig.rootpath)!r})
 from deskbell.cli.options import open_desk
-from deskbell.jobs.crashes import HARMLESS, read_apart
+from deskbell.jobs.analyse.crashes import HARMLESS, read_apart
 from tests.fakes.readers import Orphaned
 desk = open_desk(); desk.reader = Orphaned(); read_apart(desk, [HARMLESS])"""
 
@@ -78,7 +78,7 @@ def test_a_review_that_breaks_the_judging_is_set_aside_too(world, monkeypatch):
         if stored.reading and stored.review.id == "b":
             raise ZeroDivisionError
 
-    monkeypatch.setattr(analyse.Repeats, "sentence", choke)
+    monkeypatch.setattr(Repeats, "sentence", choke)
 
     world.poll(review("a", 1, None), review("b", 2, None))
 

@@ -4,10 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from deskbell.jobs import cycle, deliver, send
-from deskbell.jobs.analyse import analyse_news
-from deskbell.jobs.deliver import Courier
-from deskbell.jobs.poll import poll_listings
+from deskbell.jobs import cycle
+from deskbell.jobs.analyse.read import analyse_news
+from deskbell.jobs.collect.poll import poll_listings
+from deskbell.jobs.deliver import courier, send
+from deskbell.jobs.deliver.courier import Courier
 from deskbell.slack.api import SlackApi, UncertainError
 from deskbell.slack.blocks import Content
 from deskbell.slack.drawing import draw
@@ -210,7 +211,7 @@ def test_an_alert_whose_layout_slack_refuses_still_arrives(world):
 
     [plain] = world.poll(*negatives(1))
 
-    assert "1/5: A low rating" in plain["text"]
+    assert "1/5. A low rating\nSee" in plain["text"]
 
 
 def broken(*_):
@@ -259,7 +260,7 @@ def test_an_unforeseen_error_in_sending_one_message_holds_up_no_other(world, mon
 
 @pytest.mark.parametrize("fault", ["drawing", "lose", (429, 30), "missing_scope"])
 def test_a_chart_that_fails_disturbs_nothing(world, monkeypatch, fault):
-    monkeypatch.setattr(deliver, "draw_chart", broken if fault == "drawing" else lambda _: b"png")
+    monkeypatch.setattr(courier, "draw_chart", broken if fault == "drawing" else lambda _: b"png")
     world.slack.script["files.getUploadURLExternal"].extend([fault] * 2)
 
     world.poll(*negatives(2))
@@ -369,7 +370,7 @@ def test_channels_that_keep_refusing_cannot_use_up_the_rate_limit(world):
     world.clock.advance(seconds=30)
     world.slack.calls.clear()
     world.courier.deliver()
-    assert world.slack.calls.count("chat.postMessage") == deliver.MOST_REFUSING_CHANNELS
+    assert world.slack.calls.count("chat.postMessage") == courier.MOST_REFUSING_CHANNELS
 
     world.slack.uninvited.clear()
     assert world.courier.deliver().posted == 15

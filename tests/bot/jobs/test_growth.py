@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import event
 
-from deskbell.jobs.analyse import analyse_news
-from deskbell.jobs.poll import poll_listings
+from deskbell.jobs.analyse.read import analyse_news
+from deskbell.jobs.collect.poll import poll_listings
 from deskbell.store.intake import Intake
 from deskbell_analysis import Review
 from tests.fakes.world import COLD_SHOWER, review

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskbell.domain import Preferences
-from deskbell.insights.setup import save_hotel
+from deskbell.setup.hotel import save_hotel
 from deskbell.slack.listeners import call, forms, surfaces
 from deskbell.slack.views.home import sparkline
 from deskbell.store import hotels, listings

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deskbell.insights.preferences import OPTIONS
+from deskbell.setup.preferences import OPTIONS
 from deskbell.slack import listeners
 from deskbell.slack.blocks import sentence
 from deskbell.slack.listeners import surfaces

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskbell.jobs.poll import poll_listings
+from deskbell.jobs.collect.poll import poll_listings
 from deskbell.sources.apify_actors import ACTORS
 from deskbell.sources.google import _SHAPE
 from deskbell.sources.serpapi import _GOOGLE, _TRIPADVISOR

@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import event
 
-from deskbell.jobs.poll import poll_listings
-from deskbell.jobs.visiting import backoff
+from deskbell.jobs.collect.poll import poll_listings
+from deskbell.jobs.collect.visit import backoff
 from deskbell.store import hotels, listings
 from tests.fakes.listings import BOOKING, GOOGLE_MAPS, follow, health, poll_after, post_history
 from tests.fakes.slack import eventually

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from deskbell.jobs.poll import poll_listings
+from deskbell.jobs.collect.poll import poll_listings
 from tests.fakes.listings import (
     GOOGLE_MAPS,
     TRIPADVISOR,

@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
-from deskbell.jobs.analyse import Outcome, save_outcomes
+from deskbell.jobs.analyse.alert import Outcome, save_outcomes
 from deskbell.store import erase, hotels, reviews, votes
 from deskbell.store.intake import Intake
 from deskbell_analysis import Review

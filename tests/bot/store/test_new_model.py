@@ -5,8 +5,9 @@ from msgspec.structs import replace
 
 from deskbell.errors import NotFoundError
 from deskbell.insights.comparing import current_tips
-from deskbell.jobs.analyse import Outcome, history_in_hand, save_outcomes
-from deskbell.jobs.compare import update_tips
+from deskbell.jobs.analyse.alert import Outcome, save_outcomes
+from deskbell.jobs.analyse.read import history_in_hand
+from deskbell.jobs.tips import update_tips
 from deskbell.store import hotels, tips, votes
 from tests.fakes.world import BED_BUGS, ROUTINE, review
 

@@ -16,7 +16,6 @@ from deskbell.slack.blocks import Content, cut
 from deskbell.slack.installation import channel_faults
 from deskbell.slack.listeners.typed import loosely
 from deskbell.store import hotels, reviews
-from deskbell_analysis.errors import AnalysisError
 from deskbell_analysis.topics import find_topic
 
 log = logging.getLogger(__name__)
@@ -122,7 +121,7 @@ class Call:
 
 def failure_sentence(error: Exception) -> str:
     """The one place where a failure becomes something to tell the person."""
-    if isinstance(error, DeskbellError | AnalysisError):
+    if isinstance(error, DeskbellError):
         return str(error)
     log.error("A Slack request failed.", exc_info=error)
     return "Something went wrong in deskbell; its log has the details."

@@ -14,15 +14,14 @@ from sqlalchemy import Connection
 
 from deskbell.domain import Hotel, Listing, name_key
 from deskbell.errors import DeskbellError, SettingsError
-from deskbell.insights.preferences import set_preference, with_preference
-from deskbell.insights.setup import save_hotel
-from deskbell.insights.sources import spend_on
+from deskbell.health.spend import spend_on
+from deskbell.setup.hotel import save_hotel
+from deskbell.setup.preferences import set_preference, with_preference
 from deskbell.slack.blocks import Block, cut
 from deskbell.slack.listeners.call import Call
 from deskbell.slack.listeners.typed import visible
 from deskbell.slack.views import modals
 from deskbell.store import hotels, listings
-from deskbell_analysis.errors import AnalysisError
 
 # The sources that can poll a link, best first: the kind, the target to store, and if it is paid.
 Recognise = Callable[[str], Sequence[tuple[str, str, bool]]]
@@ -47,7 +46,7 @@ class Submission:
         """Yields the field's text. A refusal in the block is shown under that field."""
         try:
             yield self.text(name)
-        except (DeskbellError, AnalysisError) as error:
+        except DeskbellError as error:
             self.errors[name] = str(error)
 
     def hotel(self, db: Connection) -> Hotel:

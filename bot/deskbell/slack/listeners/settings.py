@@ -5,7 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from deskbell.insights import workload
-from deskbell.insights.preferences import (
+from deskbell.setup.preferences import (
     MOST_STEPS,
     OPTIONS,
     ROUTE_TAKES,

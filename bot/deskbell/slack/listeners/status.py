@@ -1,7 +1,7 @@
 """How deskbell is doing for one hotel."""
 
-from deskbell.insights.sources import monthly_spend
-from deskbell.insights.status import hotel_statuses, outbox_status
+from deskbell.health.spend import monthly_spend
+from deskbell.health.status import hotel_statuses, outbox_status
 from deskbell.slack.blocks import Content, context, escape, message, section
 from deskbell.slack.listeners.call import Call, Command
 from deskbell.store import hotels

@@ -6,10 +6,10 @@ from functools import partial
 
 from deskbell.domain import Hotel
 from deskbell.errors import NotAllowedError, NotFoundError, SettingsError
-from deskbell.insights import history
+from deskbell.health.listings import partial_coverage
+from deskbell.insights import trends
 from deskbell.insights.comparing import current_tips, rivals_of
 from deskbell.insights.evidence import evidence
-from deskbell.insights.sources import partial_coverage
 from deskbell.slack.blocks import Content, escape, sentence
 from deskbell.slack.listeners.call import Call, Command, Group, Handler
 from deskbell.slack.views import tips as views
@@ -82,7 +82,7 @@ def _post_chart(call: Call, hotel: Hotel, png: bytes, title: str) -> None:
 
 
 def compare(call: Call) -> None:
-    from deskbell.charts import comparison_chart
+    from deskbell.charts.comparison import comparison_chart
 
     hotel = call.hotel(call.text)
     with call.desk.database.read() as db:
@@ -95,7 +95,7 @@ def compare(call: Call) -> None:
 
 
 def trend(call: Call) -> None:
-    from deskbell.charts import trend_chart
+    from deskbell.charts.over_time import trend_chart
 
     hotel, topic = call.hotel_and_topic(call.text)
     if topic is None:
@@ -119,7 +119,7 @@ def fixed(call: Call) -> Content:
             tips.record_fix(db, hotel, topic, day or today)
     with call.desk.database.read() as db:
         results = [
-            result for result in history.fix_results(db, hotel) if topic in (None, result.topic)
+            result for result in trends.fix_results(db, hotel) if topic in (None, result.topic)
         ]
     lines = [fix_sentence(result) for result in results]
     if topic:

@@ -14,7 +14,7 @@ from deskbell.slack.listeners.call import Call, Command, Group, Handler, Replace
 from deskbell.slack.listeners.typed import loosely
 from deskbell.slack.views import cards, summaries
 from deskbell.store import alerts, outbox, reviews, votes
-from deskbell_analysis.noteworthy.deal import next_to_teach
+from deskbell_analysis.noteworthy.lessons import next_to_teach
 
 SEARCHED_REVIEWS = 1000
 _THUMBS = {"+1": True, "thumbsup": True, "-1": False, "thumbsdown": False}

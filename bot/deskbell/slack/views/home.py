@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from deskbell.domain import Alert, Hotel
 from deskbell.insights.comparing import TOP_TIPS
-from deskbell.insights.history import MonthlyRating
 from deskbell.insights.overview import Findings, Overview
+from deskbell.insights.trends import MonthlyRating
 from deskbell.slack.blocks import (
     Block,
     actions,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from deskbell.domain import Hotel, Listing
-from deskbell.insights.preferences import OPTIONS, shown
+from deskbell.setup.preferences import OPTIONS, shown
 from deskbell.slack.blocks import Block, context, escape, section
 from deskbell.slack.views import fields
 from deskbell.slack.views.fields import field, modal

@@ -16,9 +16,9 @@ from tempfile import TemporaryDirectory
 from msgspec.structs import replace
 
 from deskbell.demo.script import SAMPLES
-from deskbell.insights.setup import save_hotel
+from deskbell.jobs.deliver.digests import queue_digests
 from deskbell.jobs.forget import choose, erase_chosen
-from deskbell.jobs.remind import queue_digests
+from deskbell.setup.hotel import save_hotel
 from deskbell.store import alerts, hotels, listings, tips, votes
 from deskbell.store.backup import back_up
 from deskbell.store.intake import Intake

@@ -1,0 +1,1 @@
+"""Schuurman's own measurements and user study."""

@@ -1,0 +1,1 @@
+"""Whether tips are true."""

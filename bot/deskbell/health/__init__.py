@@ -1,0 +1,1 @@
+"""How deskbell itself is doing, from the database alone."""

@@ -1,0 +1,1 @@
+"""Reads stored reviews, and raises an alert on those that deserve one."""

@@ -1,0 +1,1 @@
+"""Gets reviews into the store, from listings and from files."""

@@ -1,0 +1,1 @@
+"""Fills the outbox with digests and reminders, and empties it into Slack."""
