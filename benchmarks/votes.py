@@ -8,9 +8,9 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from benchmarks.voters import VOTERS, error_left
 from deskbell_analysis import Reader
 from deskbell_analysis.evaluation.noteworthy import labelled_file
-from deskbell_analysis.evaluation.votes import VOTERS, error_left
 
 VOTES = 10, 20, 40, 80, 160
 ROUNDS = 20

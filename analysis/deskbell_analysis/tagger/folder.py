@@ -30,7 +30,7 @@ class ModelConfig(msgspec.Struct, frozen=True, kw_only=True):
     level: LevelWeights | None = None
 
 
-def model_configs(folder: Path) -> dict[Path, ModelConfig]:
+def _configs_in(folder: Path) -> dict[Path, ModelConfig]:
     """Each model in the folder, by its subfolder."""
     configs = {}
     for path in sorted(folder.glob(f"*/{CONFIG_FILE}")):
@@ -47,9 +47,9 @@ def model_configs(folder: Path) -> dict[Path, ModelConfig]:
 
 def models_in_use(folder: Path | None) -> dict[Path, ModelConfig]:
     """The thesis's tagger finds only terms, so beside it the shipped models still judge."""
-    configs = model_configs(folder or SHIPPED_FOLDER)
+    configs = _configs_in(folder or SHIPPED_FOLDER)
     judges = any(config.heads == "joint" for config in configs.values())
-    return configs if judges else configs | model_configs(SHIPPED_FOLDER)
+    return configs if judges else configs | _configs_in(SHIPPED_FOLDER)
 
 
 def version_of(configs: Mapping[Path, ModelConfig]) -> str:

@@ -68,13 +68,13 @@ def suggest_rivals(ours: Profile, others: Sequence[Profile]) -> list[Rival]:
     return [Rival(other.name, _why(ours, other)) for other in nsmallest(RIVALS, others, unlikeness)]
 
 
-def city_key(hotel: Profile) -> str | None:
+def city_key(city: str | None) -> str | None:
     """The same for every spelling of one city."""
-    return " ".join(plain_words(hotel.city)) if hotel.city else None
+    return " ".join(plain_words(city)) if city else None
 
 
 def _same_city(ours: Profile, other: Profile) -> bool | None:
-    return city_key(ours) == city_key(other) if ours.city and other.city else None
+    return city_key(ours.city) == city_key(other.city) if ours.city and other.city else None
 
 
 def _can_be_compared(ours: Profile, other: Profile) -> bool:

@@ -52,11 +52,11 @@ def add_hotel(
 @hotel_app.command("list")
 def list_hotels(as_json: AsJson = False) -> None:
     """List the hotels, yours and their rivals."""
-    from deskbell.store import hotels, reviews
+    from deskbell.store import counts, hotels
 
     with open_desk().database.read() as db:
-        counts = reviews.count_by_hotel(db)
-        rows = [(h.name, h.channel, h.city, counts.get(h.id, 0)) for h in hotels.every(db)]
+        stored = counts.stored_reviews(db, None)
+        rows = [(h.name, h.channel, h.city, stored[h.id]) for h in hotels.every(db)]
     header = "name", "channel", "city", "reviews"
     if as_json:
         print_json([dict(zip(header, row, strict=True)) for row in rows])

@@ -9,6 +9,7 @@ import typer
 
 from deskbell.cli.options import open_desk
 from deskbell.cli.output import say
+from deskbell.cli.progress import progress
 from deskbell.errors import DeskbellError, SettingsError
 
 if TYPE_CHECKING:
@@ -107,9 +108,10 @@ def doctor() -> None:
     from deskbell.service.doctor import examine
 
     faults = 0
-    for finding in examine(open_desk()):
-        faults += finding.level == "FAULT"
-        say(f"{finding.level:<6}{finding.subject:<11}{finding.text}")
+    with progress("Checking"):
+        for finding in examine(open_desk()):
+            faults += finding.level == "FAULT"
+            say(f"{finding.level:<6}{finding.subject:<11}{finding.text}")
     if faults:
         raise DeskbellError(
             f"Found {faults} fault{'s' * (faults > 1)}; each line marked FAULT says how to mend it."

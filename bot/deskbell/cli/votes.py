@@ -48,12 +48,12 @@ def import_votes(
     say(f"Votes stored: {len(rows):,}.")
     with desk.database.read() as db:
         for hotel in {hotel.id: hotel for hotel in owners.values()}.values():
-            changed = votes.taste(db, hotel) is not None
-            effect = (
-                "now follow its votes"
-                if changed
-                else "stay as they are: its votes show no clear difference"
-            )
+            if hotel.preferences.classifier == "paper":
+                effect = "stay as they are: the paper's classifier learns nothing from votes"
+            elif votes.taste(db, hotel):
+                effect = "now follow its votes"
+            else:
+                effect = "stay as they are: its votes show no clear difference"
             say(f"Alerts for {hotel.name} {effect}.")
 
 

@@ -45,7 +45,6 @@ class Hints(Struct, frozen=True, omit_defaults=True):
 
 class Survey(Struct, frozen=True, kw_only=True):
     columns: dict[str, str]
-    names: tuple[str, ...]
     # For each column with ratings, the chosen one first, the scale of each source's bare numbers.
     scales: dict[str, dict[str | None, int]]
     scale: int | None
@@ -108,7 +107,6 @@ def _check(records: Records, sample: Sample, columns: dict[str, str], hints: Hin
     tops = set[int]().union(*used)
     return Survey(
         columns=columns,
-        names=tuple(sample.names),
         scales=scales,
         scale=tops.pop() if len(tops) == 1 else None,
         day_first=order.decide(hints.day_first),

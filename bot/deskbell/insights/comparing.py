@@ -6,11 +6,11 @@ from datetime import UTC, date, datetime, time, timedelta
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from deskbell.domain import Hotel, name_key
+from deskbell.domain import Hotel
 from deskbell.errors import NotFoundError
 from deskbell.store import hotels, reviews, tips
 from deskbell_analysis.tips.ranking import rerank
-from deskbell_analysis.tips.rivals import profile, suggest_rivals
+from deskbell_analysis.tips.rivals import city_key, profile, suggest_rivals
 from deskbell_analysis.tips.types import Comparison, HotelReviews, Profile
 
 TOP_TIPS = 5
@@ -63,5 +63,5 @@ def current_tips(db: Connection, hotel: Hotel, rivals: Sequence[Hotel] = ()) -> 
 def thesis_candidates(db: Connection, hotel: Hotel) -> list[Hotel]:
     """The thesis seeks rivals in the hotel's own city, so no other city's reviews are loaded."""
     others = [other for other in hotels.every(db) if other.id != hotel.id]
-    city = name_key(hotel.city or "")
-    return [other for other in others if city and name_key(other.city or "") == city] or others
+    city = city_key(hotel.city)
+    return [other for other in others if city and city_key(other.city) == city] or others

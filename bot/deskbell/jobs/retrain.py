@@ -9,7 +9,7 @@ def retrain(desk: Desk) -> None:
     with desk.database.read() as db:
         outdated = votes.outdated_tastes(db)
     for hotel_id, revision in outdated.items():
-        # SciPy and scikit-learn are slow to import, and most polls bring no votes.
+        # SciPy is slow to import, and most polls bring no votes.
         from deskbell_analysis.noteworthy.learn import learn_taste
 
         with desk.database.read() as db:

@@ -78,7 +78,7 @@ def _by_city(profiles: Collection[Profile]) -> defaultdict[str | None, list[Prof
     found = defaultdict(list)
     for each in profiles:
         if each.reviews:
-            found[city_key(each)].append(each)
+            found[city_key(each.city)].append(each)
     return found
 
 
@@ -95,7 +95,7 @@ def _has_new_rival(
     own = profiles[hotel.name]
     rivals = {name: profiles[name] for name in basis if name != hotel.name}
     at_home = has_local_rival(own, rivals.values())
-    groups = [changed[city_key(own)], changed[None]] if at_home else changed.values()
+    groups = [changed[city_key(own.city)], changed[None]] if at_home else changed.values()
     challengers = {each.name: each for group in groups for each in group}
     if not challengers:
         return False

@@ -19,7 +19,7 @@ from deskbell.slack.api import SlackApi, SlackError, TokenError
 from deskbell.sources import kinds, source_for
 from deskbell.store import hotels, listings, notes
 from deskbell_analysis.errors import AnalysisError
-from deskbell_analysis.tagger.folder import GRAPH_FILE, SHIPPED_FOLDER, model_configs
+from deskbell_analysis.tagger.folder import GRAPH_FILE, models_in_use
 from deskbell_analysis.types import Review
 
 Level = Literal["ok", "note", "FAULT"]
@@ -79,7 +79,7 @@ def _database(desk: Desk) -> Results:
 def _model(desk: Desk) -> Results:
     mend = "Mend or unset DESKBELL_MODEL." if desk.settings.model else "Install deskbell again."
     try:
-        for folder, config in model_configs(desk.settings.model or SHIPPED_FOLDER).items():
+        for folder, config in models_in_use(desk.settings.model).items():
             if (
                 hashlib.sha256((folder / GRAPH_FILE).read_bytes()).hexdigest()
                 != config.graph_sha256

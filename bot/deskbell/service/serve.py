@@ -51,7 +51,7 @@ class Link(Protocol):
 
 
 def _share_heaps() -> None:
-    """glibc gives threads heaps of their own, each of which keeps its peak: 30 MB in all here."""
+    """glibc gives threads heaps of their own, each of which keeps its peak."""
     if platform.libc_ver()[0] == "glibc":
         arena_max = -8  # M_ARENA_MAX
         ctypes.CDLL(None).mallopt(arena_max, 2)

@@ -9,8 +9,8 @@ from slack_bolt import App
 from slack_bolt.authorization import AuthorizeResult
 
 from deskbell.desk import Desk
-from deskbell.slack import listeners
 from deskbell.slack.api import SlackApi
+from deskbell.slack.listeners.dispatch import register
 from deskbell.slack.listeners.forms import Recognise
 
 
@@ -38,7 +38,7 @@ def build_app(
                 enterprise_id=enterprise_id, team_id=team_id, bot_user_id=bot_user
             ),
         )
-    listeners.register(app, desk, slack, workers, changed, recognise)
+    register(app, desk, slack, workers, changed, recognise)
     return app
 
 

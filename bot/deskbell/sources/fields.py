@@ -60,7 +60,6 @@ class Shape:
         """Leaves out what has no id. A row may name another site as its source."""
         survey = Survey(
             columns={meaning: meaning for meaning in (*self.paths, "source")},
-            names=(),
             scales={"rating": {None: SCALES[self.site]}},
             scale=SCALES[self.site],
             day_first=False,

@@ -140,7 +140,7 @@ def _heading(path: Path) -> _Heading | None:
 
 
 def _is_empty(db: Connection) -> bool:
-    """Notes do not count, as merely checking the set-up leaves one."""
+    """Notes do not count, as merely starting the service leaves one."""
     others = (table for table in tables.metadata.sorted_tables if table is not tables.notes)
     return not any(db.scalar(select(select(table).exists())) for table in others)
 

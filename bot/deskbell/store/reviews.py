@@ -1,5 +1,6 @@
 """Stored reviews and their readings."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from operator import itemgetter
@@ -64,8 +65,7 @@ def called(db: Connection, hotel: Hotel, name: str) -> list[StoredReview]:
     for query in first, other:
         if keys := sorted(set(db.scalars(query))):
             return with_keys(db, keys)
-    number = name.removeprefix("#")
-    keys = [int(number)] if name.startswith("#") and number.isdecimal() else []
+    keys = [int(name[1:])] if re.fullmatch(r"#[0-9]{1,10}", name) else []
     return [stored for stored in with_keys(db, keys) if stored.hotel_id == hotel.id]
 
 
@@ -197,11 +197,6 @@ def save_readings(
 
 def retry_set_aside(db: Connection) -> None:
     db.execute(update(reviews).where(reviews.c.fault.is_not(None)).values(model=UNREAD))
-
-
-def count_by_hotel(db: Connection) -> dict[int, int]:
-    rows = db.execute(select(reviews.c.hotel_id, func.count()).group_by(reviews.c.hotel_id))
-    return dict(rows.all())
 
 
 def count(db: Connection, hotel: Hotel) -> int:

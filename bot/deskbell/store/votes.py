@@ -30,7 +30,7 @@ def on_review(db: Connection, review_key: int) -> list[Vote]:
 
 
 def of_hotel(db: Connection, hotel: Hotel) -> dict[int, list[Vote]]:
-    """By review key, the most recently voted on last."""
+    """By review key, in the order of each review's earliest vote that still stands."""
     query = select(*votes.c["review_id", "voter", "up"]).where(votes.c.hotel_id == hotel.id)
     found = defaultdict(list)
     for key, voter, up in db.execute(query.order_by(votes.c.at, votes.c.review_id)):

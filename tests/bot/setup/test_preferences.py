@@ -32,3 +32,9 @@ def test_any_value_is_refused_in_a_sentence_or_reads_back_the_same(change, name,
         return
     if name != "route":
         assert change(name, shown(preferences)[name]) == preferences
+
+
+def test_a_word_with_a_capital_is_not_taken_for_a_channel(change):
+    assert change("praise", "Off").praise == "digest"
+    with pytest.raises(SettingsError, match="not a channel ID"):
+        change("route", "breakfast Kitchen")

@@ -4,9 +4,9 @@ import threading
 
 import pytest
 
-from deskbell.slack import listeners
 from deskbell.slack.blocks import sentence
 from deskbell.slack.listeners.call import Command
+from deskbell.slack.listeners.commands import COMMANDS
 from deskbell.store import votes
 from tests.fakes.slack import MANAGER, eventually
 from tests.fakes.slack_rules import buttons, shown
@@ -119,7 +119,7 @@ def test_s16_slow_work_and_a_busy_database_delay_no_acknowledgement(running, mon
     slack, finish = running.slack, threading.Event()
     card = card_for(running, "r1", 1, COLD_SHOWER)
     slow = Command("tips", "", "", lambda _: finish.wait(20) and sentence("At last."))
-    monkeypatch.setitem(listeners.COMMANDS, "tips", slow)
+    monkeypatch.setitem(COMMANDS, "tips", slow)
 
     with running.desk.database.write():
         replies = [slack.command("tips") for _ in range(8)]

@@ -4,6 +4,8 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from deskbell.store import hotels, votes
+from deskbell_analysis.noteworthy.taste import Taste
 from deskbell_analysis.noteworthy.triggers import TRIGGERS, Trigger
 from tests.fakes.slack import eventually
 from tests.fakes.slack_rules import buttons, markup, shown
@@ -140,3 +142,25 @@ def test_teach_deals_reviews_that_the_manager_can_read(world):
 
     with world.service():
         assert ROUTINE in shown(world.slack.command("teach")())
+
+
+def test_votes_are_not_said_to_steer_the_papers_classifier(world, nltk_data):
+    world.poll(review("a", 4, COLD_SHOWER))
+    with world.desk.database.write() as db:
+        hotel = hotels.named(db, "Elm")
+        votes.save_taste(db, hotel, Taste({"bias": 1.0}, 40), 0)
+
+    with world.service():
+        before = shown(world.slack.command("stats")()) + shown(world.slack.command("why")())
+        world.slack.command("set classifier paper")()
+        after = shown(world.slack.command("stats")()) + shown(world.slack.command("why")())
+
+    assert "40 reviews" in before
+    assert "40 votes" in before
+    assert "Votes change nothing" in after
+    assert "40 votes" not in after
+
+
+def test_a_number_too_long_for_any_review_finds_none(world):
+    with world.service():
+        assert "No recent review" in shown(world.slack.command(f"why #{'9' * 4400}")())

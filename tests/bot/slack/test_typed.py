@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deskbell.setup.preferences import OPTIONS
-from deskbell.slack import listeners
 from deskbell.slack.blocks import sentence
 from deskbell.slack.listeners import surfaces
 from deskbell.slack.listeners.call import Command
+from deskbell.slack.listeners.commands import COMMANDS
 from deskbell.slack.listeners.typed import as_typed
 from deskbell.store import hotels, tips
 from tests.fakes.slack import MANAGER, MANIFEST
@@ -28,15 +28,14 @@ WORDS = [
 ]  # fmt: skip
 COMMAND_TEXTS = st.builds(
     lambda name, words, gap: gap.join([name, *words]),
-    st.sampled_from([*listeners.COMMANDS, ""]),
+    st.sampled_from([*COMMANDS, ""]),
     st.lists(st.sampled_from(WORDS) | st.text(max_size=6), max_size=4),
     st.sampled_from([" ", " ", " ", "\xa0", ""]),
 )
 
 
 @pytest.fixture
-def chain(world, monkeypatch):
-    monkeypatch.setattr(listeners, "HEAD_START_SECONDS", 0)
+def chain(world):
     for name, channel in {
         "Oak": "COAK",
         "St Mary's B&B": "CMARY",
@@ -148,9 +147,9 @@ def test_slow_pickers_do_not_wait_for_one_another(chain, monkeypatch):
 
 def test_one_entry_adds_a_command_and_its_help(chain, monkeypatch):
     added = Command("ring", "[hotel]", "ring the bell", lambda c: sentence(c.hotel(c.text).name))
-    monkeypatch.setitem(listeners.COMMANDS, "ring", added)
+    monkeypatch.setitem(COMMANDS, "ring", added)
 
     assert chain.slack.command("ring oak")()["text"] == "Oak"
     assert "/deskbell ring [hotel]" in shown(chain.slack.command("help")())
     [command] = MANIFEST["features"]["slash_commands"]
-    assert command["usage_hint"].split()[0] in listeners.COMMANDS
+    assert command["usage_hint"].split()[0] in COMMANDS

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deskbell_analysis.errors import AnalysisError, needs_extra
+from deskbell_analysis.tips.rivals import city_key
 from deskbell_analysis.tips.thesis.english import content_words, english_reviews, is_english
 from deskbell_analysis.tips.types import HotelReviews, Rival
 
@@ -38,7 +39,7 @@ def peers_of(hotel: HotelReviews, others: Sequence[HotelReviews]) -> list[HotelR
         other
         for other in others
         if other.name != hotel.name
-        and agree(_city(hotel), _city(other))
+        and agree(city_key(hotel.city), city_key(other.city))
         and agree(price_band(hotel.price), price_band(other.price))
         and any(map(is_english, other.reviews))
     ]
@@ -65,10 +66,6 @@ class Stratum:
             for distance, other in sorted(zip(distances, self._names, strict=True))
             if other != name
         ][:RIVALS]
-
-
-def _city(hotel: HotelReviews) -> str | None:
-    return hotel.city.casefold() if hotel.city else None
 
 
 def _amenity_flags(hotels: Sequence[HotelReviews]) -> NDArray[np.float64]:
