@@ -1,6 +1,6 @@
 """TipSelector (Zhu et al., 2018) and Schuurman's version with aspect sentiment (2022).
 
-Importing this package needs the `papers` extra. docs/tipselector.md lists every departure.
+Importing this package needs the `papers` extra. docs/decisions.md lists every departure.
 """
 
 from collections.abc import Sequence
