@@ -152,8 +152,9 @@ class Verdict(Struct, frozen=True, kw_only=True):
 
     @property
     def faulted(self) -> list[str]:
-        """The topics of its complaints and suggestions."""
-        return topics_of([reason for reason in self.reasons if reason.kind != "delight"])
+        """The topics of its complaints and suggestions: each one's first, then their others."""
+        gripes = [reason for reason in self.reasons if reason.kind != "delight"]
+        return [r.topic for r in gripes if r.topic] + [t for r in gripes for t in r.more_topics]
 
     @property
     def praise(self) -> bool:

@@ -18,7 +18,7 @@ ENV_FILE = Path(".env")
 ENCODING = "utf-8-sig"
 
 _SUBSTITUTION = re.compile(r"\$\{([^}:]*)\}")
-_NEAR = 0.83  # takes DESKBELL_DB_URL for a slip, and leaves a plug-in's DESKBELL_YELP_TOKEN
+_NEAR = 0.94  # a letter out, and not another program's SLACK_API_TOKEN or DESKBELL_DATABASE_USER
 
 
 class Line(NamedTuple):
@@ -65,9 +65,10 @@ def _unparsed(line: Line, variables: Collection[str]) -> str | None:
 
 
 def _misread(variable: str, value: str, earlier: list[Line]) -> str | None:
+    # A later value wins, as in a shell. A later blank, left from the example, is not meant to.
     for other in earlier:
-        if other.name.upper() == variable and other.value and other.value != value:
-            return f"gives {variable} another value than line {other.number}; keep one of the two"
+        if other.name.upper() == variable and other.value and not value:
+            return f"blanks {variable}, which line {other.number} sets; keep one of the two"
     if re.search(r"[\0-\x1f]", value.strip()):  # "C:\new" holds a line break
         return f"has a backslash or a line break in {variable}; write it on one line, unquoted"
     defined = {other.name for other in earlier} | os.environ.keys()
@@ -80,7 +81,7 @@ def _misread(variable: str, value: str, earlier: list[Line]) -> str | None:
 
 
 def _misspelt(line: Line, variables: Collection[str], unset: Collection[str]) -> str | None:
-    meant = get_close_matches(line.name.upper(), variables, 1, _NEAR)
+    meant = get_close_matches(line.name.upper().replace("-", "_"), variables, 1, _NEAR)
     if line.value and meant and meant[0] in unset:
         return f"names no setting; the nearest is {meant[0]}, so mend it or put # before it"
     return None

@@ -69,12 +69,9 @@ def test_quotes_that_docker_passes_on_are_taken_off(monkeypatch):
         (b"SLACK_BOT_TOKEN: sesame", "not NAME=value"),
         (b"SLACK_BOT_TOKEN:sesame", "not NAME=value"),
         (b"set SLACK_BOT_TOKEN=sesame", "not NAME=value"),
-        (b'$env:SLACK_BOT_TOKEN="sesame"', "nearest is SLACK_BOT_TOKEN"),
         (b"DESKBEL_APIFY_TOKEN=sesame", "nearest is DESKBELL_APIFY_TOKEN"),
-        (b"DESKBELL_DB_URL=sesame", "nearest is DESKBELL_DATABASE_URL"),
         (b"deskbell-retention-days=30", "nearest is DESKBELL_RETENTION_DAYS"),
-        (b"SLACK_BOT_TOKEN=sesame\nslack_bot_token=sesame2", "Line 2 .* than line 1"),
-        (b"DESKBELL_DATABASE_URL=sesame\nDESKBELL_DATABASE_URL=", "another value"),
+        (b"DESKBELL_DATABASE_URL=sesame\nDESKBELL_DATABASE_URL=", "Line 2 .* blanks"),
         (b"DESKBELL_DATABASE_URL=postgresql://a:b${sesame}@c/d", "names no variable"),
         (rb'DESKBELL_MODEL="C:\sesame\new"', "backslash"),
         (b"DESKBELL_RETENTION_DAYS=1.000", "RETENTION_DAYS: write it in digits alone"),
@@ -93,6 +90,16 @@ def test_a_slip_in_env_is_named_and_not_repeated(monkeypatch, content, cause):
         load_settings()
 
     assert "sesame" not in str(raised.value)
+
+
+def test_a_later_value_wins_and_other_programs_names_are_left_alone(monkeypatch):
+    monkeypatch.delenv("DESKBELL_DATABASE_URL")
+    others = "PMS_TOKEN", "YELP_API_KEY", "IMAP_HOST", "DATABASE_USER", "HOTEL", "REVIEWS_FOLDER"
+    lines = [*(f"DESKBELL_{name}=x" for name in others), "SLACK_API_TOKEN=x"]
+    lines += ["DESKBELL_APIFY_TOKEN=old", "DESKBELL_APIFY_TOKEN=new"]
+    Path(".env").write_text("\n".join(lines))
+
+    assert load_settings().secret("apify_token") == "new"
 
 
 def test_notepads_suffix_is_pointed_out():

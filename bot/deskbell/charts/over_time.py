@@ -66,10 +66,14 @@ def trend_chart(hotel_name: str, topic: str, months: Sequence[Month]) -> bytes:
         return png(figure)
 
 
-def rating_chart(series: Mapping[str, Sequence[tuple[date, float, int]]], scale: int) -> bytes:
+def rating_chart(
+    series: Mapping[str, Sequence[tuple[date, float, int | None]]], scale: int
+) -> bytes:
     """Mean stars by month, shown out of `scale`, for the hotel and then for "Rivals"."""
     points = {name: {_number(day): stars for day, stars, _ in own} for name, own in series.items()}
-    thin = {name: {_number(day) for day, _, n in own if n < THIN} for name, own in series.items()}
+    thin = {
+        name: {_number(day) for day, _, n in own if n and n < THIN} for name, own in series.items()
+    }
     span = _span([number for own in points.values() for number in own])
     lowest = min((stars for own in points.values() for stars in own.values()), default=1)
     notes = [f"A hollow point rests on fewer than {THIN} ratings."] if any(thin.values()) else []

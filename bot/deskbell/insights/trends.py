@@ -19,7 +19,7 @@ SCALE_SAMPLE = 50
 class MonthlyRating(NamedTuple):
     month: date
     stars: float
-    ratings: int = 0
+    ratings: int | None = None  # a digest that an earlier release queued has no count
 
 
 def complained_of(stored: StoredReview) -> set[str]:

@@ -160,6 +160,12 @@ def test_a_heading_names_every_sure_topic_and_owns_up_to_a_guess(sentences, head
     assert gist(complaining(*sentences)) == heading
 
 
+def test_every_topic_can_route_an_alert_a_guessed_one_too():
+    found = complaining({"breakfast": 0.99, "bar": 0.95}, {"bathroom": 0.7})
+
+    assert found.faulted == ["breakfast", "bathroom", "bar"]
+
+
 def test_a_low_rating_is_headed_by_its_complaint_if_it_has_one():
     plain = complaining({"overall": 1}, marked=False, stars=1)
     particular = complaining({"overall": 1}, {"noise": 0.95}, marked=False, stars=1)

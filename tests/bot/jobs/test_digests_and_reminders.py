@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -98,7 +99,25 @@ def test_a_digest_keeps_an_open_urgent_alert_in_sight_and_gives_the_last_rating(
     digest = shown(tick(world, days=7)[-1])
 
     assert "averaging *5.0/5* (last time you had 4.0)" in digest
-    assert "Urgent, and still open*\n#1\n  4/5  ·  15 days old  ·  Pests" in digest
+    assert "Urgent, and still open\n#1\n  4/5  ·  15 days old  ·  Pests" in digest
+
+
+def test_a_crowded_digest_lists_a_review_once_and_keeps_its_questions(world):
+    world.set("praise", "digest")
+    world.set("sensitivity", "-3")
+    gripe = "Nice stay, but the air conditioning rattled all night and the wifi kept dropping out."
+    polish = "Bardzo miły hotel, czysto i blisko centrum miasta."
+    kinds = (1, COLD_SHOWER), (1, BED_BUGS), (5, DELIGHT), (5, polish), (4, gripe)
+    url = f"https://example.com/{'x' * 150}"
+    world.poll(
+        *(review(f"{n}{k}", *kind, url=url) for n in range(6) for k, kind in enumerate(kinds))
+    )
+
+    [digest] = [m for m in tick(world, days=6) if m["text"].startswith("Digest")]
+
+    numbers = re.findall(r"#\d+", shown(digest))
+    assert len(numbers) == len(set(numbers)) >= 10
+    assert "aside_up" in buttons(digest)
 
 
 def test_praise_that_does_not_fit_in_the_digest_is_counted(world):

@@ -26,6 +26,13 @@ def test_a_brief_review_stands_once_and_a_long_one_is_quoted_first(world):
     assert "<!channel>" not in markup(long)
 
 
+@pytest.mark.parametrize("field", ["text", "translation"])
+def test_a_review_of_nothing_but_spaces_keeps_its_buttons(world, field):
+    [card] = world.poll(review("a", 1, None) | {field: " \n" * 300})
+
+    assert "take" in buttons(card)
+
+
 def test_a_text_pasted_into_every_box_is_shown_once(world):
     [card] = world.poll(review("a", 1, "", title=COLD_SHOWER, disliked=COLD_SHOWER))
 

@@ -32,31 +32,29 @@ def digest_message(
     """`stored` has those of its reviews that have not been erased, and `tasks` their alerts."""
     start, end = map(hotel.preferences.local, (max(digest.start, hotel.added_at), digest.end))
     title = f"{escape(hotel.name, 80)}, {start.day} {start:%b} to {end.day} {end:%b}"
-    unanswered = plural(digest.unanswered_count, "negative review")
-    older = digest.unanswered_count - len(digest.unanswered)
+    urgent = dict(digest.urgent)
     body = [
         section(f"📋 *{title}*\n{_headline(digest)}"),
-        *_listed("🚨 *Urgent, and still open*", digest.urgent, tasks),
+        _list("🚨 Urgent, and still open", _aged(digest.urgent, tasks)),
         rich(_tallies(digest)),
         section("\n".join(f"📈 {trend}" for trend in digest.trends)) if digest.trends else None,
         context("`/deskbell tips` and a topic leads to its reviews." if digest.trends else None),
-        *_listed(f"*{unanswered} with no reply yet*", digest.unanswered, tasks),
-        context(f"and {older:,} older" if older else None),
+        _list(
+            f"{plural(digest.unanswered_count, 'negative review')} with no reply yet",
+            _aged([entry for entry in digest.unanswered if entry[0] not in urgent], tasks),
+            digest.unanswered_count,
+        ),
+        _list(
+            "💚 Praise",
+            [_quoted(stored[key]) for key in digest.praise if key in stored],
+            digest.praise_count,
+        ),
+        _list(
+            f"{plural(digest.not_understood_count, 'review')} that deskbell could not read",
+            [_unread(stored[key]) for key in digest.not_understood if key in stored],
+            digest.not_understood_count,
+        ),
     ]
-    if praise := [stored[key] for key in digest.praise if key in stored]:
-        more = digest.praise_count - len(praise)
-        body += [
-            section("💚 *Praise*"),
-            rich(part for each in praise for part in _quoted(each)),
-            context(f"and {more:,} more" if more > 0 else None),
-        ]
-    if foreign := [stored[key] for key in digest.not_understood if key in stored]:
-        count = plural(digest.not_understood_count, "review")
-        named = ((s, language_name(s.read.reading.language or "und")) for s in foreign)
-        body += [
-            section(f"*{count} that deskbell could not read*"),
-            rich(part for entry in named for part in line(*entry)),
-        ]
     if near := [stored[key] for key in digest.near_misses if key in stored]:
         body += [divider(), section("*Not posted. Would you have wanted an alert?*")]
         for each in near:
@@ -93,12 +91,23 @@ def _tallies(digest: Digest) -> list[Block]:
     ]
 
 
-def _listed(
-    heading: str, aged: Sequence[tuple[int, int]], tasks: Mapping[int, Task]
-) -> list[Block | None]:
-    kept = [(tasks[key], days) for key, days in aged if key in tasks]
-    lines = (line(task.stored, age(days), gist(task.alert.verdict)) for task, days in kept)
-    return [section(heading), rich(part for each in lines for part in each)] if kept else []
+def _list(heading: str, entries: Sequence[list[Block]], total: int = 0) -> Block | None:
+    """One block, so that a digest which is too long never ends on a bare heading."""
+    if not entries:
+        return None
+    parts = [paragraph(words(heading, bold=True)), *(part for entry in entries for part in entry)]
+    if total > len(entries):
+        parts.append(paragraph(words(f"and {total - len(entries):,} more", italic=True)))
+    return rich(parts)
+
+
+def _aged(ages: Sequence[tuple[int, int]], tasks: Mapping[int, Task]) -> list[list[Block]]:
+    kept = ((tasks[key], days) for key, days in ages if key in tasks)
+    return [line(task.stored, age(days), gist(task.alert.verdict)) for task, days in kept]
+
+
+def _unread(stored: StoredReview) -> list[Block]:
+    return line(stored, language_name(stored.read.reading.language or "und"))
 
 
 def _quoted(stored: StoredReview) -> list[Block]:

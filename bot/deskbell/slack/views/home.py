@@ -120,7 +120,7 @@ def rating_trend(months: Sequence[MonthlyRating], scale: int) -> str:
         return "No ratings to show yet."
     shown = [round(month.stars * scale / 5, 1) for month in months]
     last = months[-1]
-    text = f"*{shown[-1]}/{scale}* from {plural(last.ratings, 'rating')} in {last.month:%b %Y}"
+    text = f"*{shown[-1]}/{scale}* from {plural(last.ratings or 0, 'rating')} in {last.month:%b %Y}"
     if len(months) == 1:
         return text
     change = shown[-1] - shown[-2]

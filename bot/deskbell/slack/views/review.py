@@ -79,7 +79,7 @@ def text_block(review: Review) -> Block | None:
 
 
 def _is_brief(review: Review) -> bool:
-    return len(review.words) + len(review.translation) <= BRIEF_CHARACTERS
+    return len(review.words.strip()) + len(review.translation.strip()) <= BRIEF_CHARACTERS
 
 
 def byline(stored: StoredReview, *more: str) -> Block:
