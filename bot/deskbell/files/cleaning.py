@@ -28,7 +28,7 @@ _MISSING = frozenset(
     {"", "-", "--", "—", "–", "?", "n/a", "n.a.", "na", "nan", "nat", "null", "none", "\\n"}
     | {"#n/a", "#nv", "#n/d", "#n/b", "k.a.", "k. a.", "n.v.t.", "nvt", "n/d", "s/o"}
 )
-_FIRST_NAMES = ("Na", "Nan", "Nat")
+_NAMES = ("Na", "Nan", "Nat", "NAT", "K.A.", "K. A.")  # of a guest or a hotel, when so written
 # What is left of a review that began with "-" or "=", once a spreadsheet has run it.
 _FORMULA_ERROR = re.compile(
     r"#[¿¡]?(?:NAME|NOM|NOMBRE|NOME|NAAM|VALUE|VALEUR|WERT|VALORE?|WAARDE|REF|BEZUG|RIF|VERW|ERROR"
@@ -88,7 +88,7 @@ def _character(entity: re.Match[str]) -> str:
 
 
 def is_missing(text: str) -> bool:
-    return len(text) < 8 and text.strip().lower() in _MISSING and text not in _FIRST_NAMES
+    return len(text) < 8 and text.strip().lower() in _MISSING and text not in _NAMES
 
 
 def is_formula_error(text: str) -> bool:

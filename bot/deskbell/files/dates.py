@@ -32,11 +32,13 @@ _MONTH = {
 _TIME = re.compile(
     r"(?<![\d:])t?(\d{1,2})"
     r"(?:(?:[:hu]| h (?=\d\d$))(\d\d)(?::(\d\d)(?:[.,]\d+)?)?|h\b|(?= ?[ap]\.? ?m\b))"
-    r"\s*(?:([ap])\.? ?m\b\.?)?\s*(?:z\b|utc|gmt)?\s*(?:([-+])(\d\d?):?(\d\d)?(?![\d/.-]))?"
+    r"\s*(?:([ap])\.? ?m\b\.?)?\s*(?:z\b|utc|gmt)?\s*(?:([-+])(\d\d?):?(\d\d)?(?![\d/-]|\.\d))?"
 )
-_DOTTED_TIME = re.compile(r"(?<=\d{4}),? \d\d?(?:\.\d\d){1,2}(?: uhr| uur)?$")
-# What may stand among the parts of a date: "1st of", "de", a time zone.
-_JOINING = re.compile(r"st|nd|rd|th|er|ste|e|o|del?|of|at|[a-z]{1,2}[sd]t|[cew]et")
+_DOTTED_TIME = re.compile(r"(?<=.\d{4}),? \d\d?(?:\.\d\d){1,2}(?: uhr| uur)?$")
+# As `date` prints it: "Mar 16 10:30:00 HKT 2026".
+_ZONE_BEFORE_YEAR = re.compile(r"([a-z] +\d\d? \d\d?:[\d:]+) [a-z]{3,5}(?= \d{4}$)")
+# What may stand beside a month's name: an ordinal's ending, "of", "de". "Nights" may not.
+_JOINING = re.compile(r"[a-z]{1,3}|ieme")
 _NUMERIC = re.compile(r"(\d{1,2})([-/. ]) ?(\d{1,2})\2 ?(\d{4}|\d\d)\b")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _RELATIVE = re.compile(
@@ -77,7 +79,8 @@ def _parse(text: str, day_first: bool) -> datetime | None:
             return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
     if _NUMBER.fullmatch(text) and not re.fullmatch(r"\d\d?\.\d{4}", text):
         return _from_number(float(text.replace(",", ".")))
-    text = _DOTTED_TIME.sub(lambda time: time[0].replace(".", ":"), fold(text))
+    text = _ZONE_BEFORE_YEAR.sub(r"\1", fold(text.replace("º", "")))
+    text = _DOTTED_TIME.sub(lambda time: time[0].replace(".", ":"), text)
     clock = _TIME.search(text)
     day = _day(_TIME.sub(" ", text) if clock else text, day_first)
     if day is None or clock is None:
@@ -108,7 +111,7 @@ def _day(text: str, day_first: bool) -> datetime | None:
     months = [_MONTH[word] for word in re.findall(r"[a-z]+", text) if word in _MONTH]
     # "2 nights, March 2026" is not the 2nd, and "1O/03/2026", with a letter O, is not the 1st.
     within = re.findall(r"[a-z]+", "".join(re.findall(r"(?:\b[il])?\d.*\d", text, re.S)))
-    if not all(word in _MONTH or (months and _JOINING.fullmatch(word)) for word in within):
+    if not all(w in _MONTH or w == "de" or (months and _JOINING.fullmatch(w)) for w in within):
         return None
     if numbers and len(numbers[0]) == 4:
         year, *rest = map(int, numbers)
@@ -199,5 +202,6 @@ class DateOrder:
         """An American Excel takes 03/04/2026 for March, and leaves only 25/04/2026 as it was."""
         cells = [(year, month, day) for year, month, day in self._cells or () if month != day]
         as_they_are = sum((year, month) in self._typed for year, month, _ in cells)
-        swapped = sum((year, day) in self._typed for year, _, day in cells)
-        return self._either is None and swapped >= max(as_they_are, 3)
+        swapped = [month for year, month, day in cells if (year, day) in self._typed]
+        # Swapped days scatter over the months. The 3rd, 4th and 5th of one month show nothing.
+        return self._either is None and len(swapped) >= as_they_are and len(set(swapped)) >= 3

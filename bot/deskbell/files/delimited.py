@@ -36,19 +36,36 @@ def read_delimited(
     if head.count("\n") > HEAD_ROWS and not first[-1].endswith("\n"):
         first.pop()  # It may be cut short.
     dialect, header = _sniff(first, named)
+    # A spreadsheet that splits lines at semicolons pads the shorter ones with more of them.
+    padded = dialect.separator != ";" and header.names[-1].endswith(";")
+    if padded:
+        dialect, header = _sniff(list(map(_unpadded, first)), named)
     within_first = sum(is_known(part, named) for part in re.split("[,;]", header.names[0]))
-    if within_first > max(header.known, 1) or header.names[-1].endswith(";"):
+    if within_first > 1 and not any(is_known(name, named) for name in header.names[1:]):
         raise FileError(_ONE_COLUMN.format(header.number))
 
     def rows() -> Iterator[Row]:
-        for number, cells in _rows(lines(), dialect):
-            # Of such a file's lines, a spreadsheet wraps only those that held quotation marks.
+        for number, cells in _rows(map(_unpadded, lines()) if padded else lines(), dialect):
             lone = len(cells) == 1 < len(header.names) and number > header.number
-            if lone and f'{dialect.separator}"' in dialect.separator + cells[0]:
+            if lone and _is_wrapped_row(cells[0], dialect, len(header.names)):
                 raise FileError(_ONE_COLUMN.format(number))
             yield number, cells
 
     return Records(lambda skipped: data_rows(rows(), header, skipped), "line", header.names)
+
+
+def _unpadded(line: str) -> str:
+    text = line.rstrip("\r\n")
+    return text.rstrip(";") + line[len(text) :]
+
+
+def _is_wrapped_row(cell: str, dialect: _Dialect, width: int) -> bool:
+    """Of lines that it took for one cell, a spreadsheet wraps those that held quotation marks."""
+    if f'{dialect.separator}"' not in dialect.separator + cell:
+        return False
+    _, cells = next(_rows(io.StringIO(cell, newline=""), dialect, strict=False), (0, []))
+    # In a guest's sentence, a space follows the comma.
+    return len(cells) == width and not any(part.startswith(" ") for part in cells)
 
 
 def _sniff(head: list[str], named: Collection[str]) -> tuple[_Dialect, Header]:

@@ -129,7 +129,8 @@ def _measure(path: Path) -> tuple[int, bytes]:
             limits.FILE_BYTES.check(size)
             if size > limits.LINE_CHARACTERS.most:
                 limits.PACKING_RATIO.check(size / packed)
-    return size, sample
+    # Control characters would make a short ASCII text look binary. A leading NUL is UTF-16.
+    return size, b"" if sample.isascii() and b"\0" not in sample[:2] else sample
 
 
 def _encoding(sample: bytes) -> str:

@@ -25,8 +25,12 @@ _RATING = re.compile(
 )
 _WORDS = {word: float(n) for n, word in enumerate(("one", "two", "three", "four", "five"), 1)}
 _UNRATED = {"star_rating_unspecified", "unrated", "not rated", "no rating", "no score"}
-_HEADER_SCALE = re.compile(
-    rf"(?:{_OUT_OF}|[01] ?(?:-|–|to|a|bis|tot)|max\.?|\((?=5|10|20)) ?([3-9]|10|20|100)\b|(%)"
+_UP_TO = rf"(?:{_OUT_OF}|[01] ?(?:-|–|to|a|bis|tot)|max\.?)"
+_USUAL_SCALE = re.compile(rf"(?:{_UP_TO}|\() ?(5|10|20|100)\b")
+# These must be a whole aside or suffix: "(question 3 of 8)" and "(% likely)" state no scale.
+_RARE_SCALE = re.compile(
+    r"(?:[(\[] ?(?:(?:scale|skala|echelle|e?scala|schaal|schulnoten?|from|von|van|d[ae]|[ie]n):? )*"
+    rf"|^[^\d(\[]*(?:\b| ))(?:{_UP_TO} ?([3-9])(?: {_STARS}| points)?|%) ?(?:[)\]]|$)"
 )
 _DAY_AND_MONTH = re.compile(r"\d\d?(?:-|\. )[^\W\d]{3,4}\.?")
 _PLENTY = 20  # so many ratings out of 10 would not all be 5 or less
@@ -114,9 +118,12 @@ class RatingScale:
         highest, example = self._highest
         if not self._values:
             return {}
-        stated = _HEADER_SCALE.search(fold(self._column).replace("_", " "))
+        name = fold(self._column).replace("_", " ")
+        stated = _USUAL_SCALE.search(name) or _RARE_SCALE.search(name)
         scale = given or (int(stated[1] or 100) if stated else None)
-        if scale == 6 and not given and "note" in fold(self._column):
+        if scale == 100 and not given and highest <= 1:  # 80% saved as 0.8
+            raise self._doubt()
+        if scale == 6 and not given and "note" in name:
             raise FileError(
                 f"{shown(self._column)} may hold school marks, where 1 is best; write each like "
                 "4/5, or give --scale 6 if 6 is best"

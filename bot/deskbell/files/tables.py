@@ -15,21 +15,22 @@ HEAD_ROWS = 30  # a header is looked for among this many rows that are not blank
 
 Row = tuple[int, list[str]]
 
-_SUM = r"totals?|totale|totaal|sum|summe|somme|suma|somm?a|gesamt|ergebnis"
-_MEAN = r"average|avg|mean|moyenne|durchschnitts?|mittelwert|medi[ao]|promedio|gemiddelde?"
+_SUM = r"totals?|totale|totaal|sum|summe|gesamt|ergebnis"
+_MEAN = (
+    r"average|avg|mean|moyenne|durchschnitts?|mittelwert|media|punteggio medio|promedio|gemiddelde?"
+)
 _BESIDE = (
     r"[\s\d:.,()]|grand|sub|eind|overall|generale?|geral|complessivo|score|rating|reviews|rows"
-    r"|not[ae]|bewertung|puntuacion|punteggio|cijfer"
+    r"|not[ae]|bewertung|puntuacion|cijfer"
 )
-_TOTAL = re.compile(rf"(?:{_BESIDE})*(?:{_SUM})(?:{_BESIDE}|{_SUM})*")
+_TOTAL = re.compile(rf"(?:{_BESIDE})*(?:{_SUM}|somme|suma|somm?a)(?:{_BESIDE}|{_SUM})*")
 _FOOTER = re.compile(
     rf"(?:{_BESIDE})*(?:{_SUM}|{_MEAN})(?:{_BESIDE}|{_SUM})*"
     r"|(?:exported|generated|printed|downloaded|end of|#) .*|\d+ (?:rows|reviews|records)"
 )
 _LONGEST_FOOTER = 300
 _FIGURE = re.compile(r"\d*(?:[.,]\d+)?%?")
-_LONG_FRACTION = re.compile(r"\d\d?[.,]\d{4,}")
-_PROSE = {"title", "text", "liked", "disliked"}
+PROSE = {"title", "text", "liked", "disliked"}
 
 
 class Header(NamedTuple):
@@ -76,7 +77,8 @@ def data_rows(
 ) -> Iterator[tuple[int, Record]]:
     """Name the cells of each row below the header. The rows given are not blank."""
     names, width = header.names, len(header.names)
-    prose = {name for name in names if _PROSE.intersection(meanings(name))}
+    prose = {name for name in names if PROSE.intersection(meanings(name))}
+    sums = {name: 0.0 for name in names if "rating" in meanings(name)}
     heading: dict[str, str] = {}  # each name, under its cell as it was written
     for number, cells in rows:
         if number <= header.number:
@@ -97,24 +99,34 @@ def data_rows(
             skipped["repeated header"] += 1
             continue
         record = dict(zip(names, map(str.strip, cells) if header.padded else cells, strict=False))
-        if _is_footer(record, prose):
+        if _is_footer(record, prose, sums):
             skipped["total or footnote"] += 1
-        else:
-            yield number, record
+            continue
+        for name in sums:
+            sums[name] += _amount(record.get(name))
+        yield number, record
 
 
-def _is_footer(record: Record, prose: set[str]) -> bool:
-    """A label such as "Total" with only figures beside it, or a bare 4.3333 with nothing."""
+def _is_footer(record: Record, prose: set[str], sums: dict[str, float]) -> bool:
+    """A label such as "Average", with only figures beside it. `sums` are of the ratings above."""
     for name, label in record.items():
         if label:
             if len(label) > _LONGEST_FOOTER:
                 return False
-            # In the guest's own columns, "Average" is a review.
-            footer = (_TOTAL if name in prose else _FOOTER).fullmatch(fold(label.strip()))
-            if not (footer or _LONG_FRACTION.fullmatch(label)):
-                return False
-            others = [cell.strip() for key, cell in record.items() if key != name]
-            if not footer:
-                return len(record) > 1 and not any(others)
-            return all(map(_FIGURE.fullmatch, others)) and (name not in prose or any(others))
+            label = fold(label.strip())
+            if name in prose or not _FOOTER.fullmatch(label):
+                # A guest may write "Total" or be called Suma, so here the sum must be right.
+                added = (5 < round(sums[n], 2) == _amount(record.get(n)) for n in sums)
+                if not (_TOTAL.fullmatch(label) and any(added)):
+                    return False
+            return all(
+                _FIGURE.fullmatch(cell.strip()) for key, cell in record.items() if key != name
+            )
     return False
+
+
+def _amount(cell: str | None) -> float:
+    try:
+        return round(float(cell.replace(",", ".")), 2) if cell and cell[0].isdigit() else 0.0
+    except ValueError:
+        return 0.0

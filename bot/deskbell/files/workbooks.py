@@ -13,12 +13,14 @@ from openpyxl.utils import column_index_from_string
 from deskbell.errors import FileError
 from deskbell.files import limits
 from deskbell.files.providers import site_called
+from deskbell.files.ratings import parse_rating
 from deskbell.files.records import Record, Records, shown
-from deskbell.files.tables import HEAD_ROWS, Header, Row, data_rows, find_header, is_known
+from deskbell.files.tables import HEAD_ROWS, PROSE, Header, Row, data_rows, find_header, is_known
 from deskbell.files.vocabulary import meanings, squash
 
 # A sheet without one of these is still the same kind of sheet.
 _MINOR = {"author", "reply", "url", "language", "voter"}
+_VERDICTS = {"rating", "vote"}
 _MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})""")
 
 
@@ -26,6 +28,7 @@ class _Sheet(NamedTuple):
     title: str
     visible: bool
     rows: list[Row]
+    inherited: dict[int, dict[int, str]]  # row -> column -> the text merged down into it
 
 
 def read_workbook(stream: IO[bytes], named: Collection[str]) -> Records:
@@ -38,7 +41,7 @@ def read_workbook(stream: IO[bytes], named: Collection[str]) -> Records:
             "this is not an .xlsx workbook, or it is damaged or cut short; from Numbers or "
             "LibreOffice, export it as .xlsx or CSV"
         ) from None
-    headers = {s.title: find_header(s.rows[:HEAD_ROWS], named) for s in sheets if s.visible}
+    headers = {s.title: _header(s, named) for s in sheets if s.visible}
     if not headers:
         return Records(lambda _: iter(()), "row")
     best = max(headers.values(), key=lambda header: header.known)
@@ -55,23 +58,84 @@ def read_workbook(stream: IO[bytes], named: Collection[str]) -> Records:
     by_site = len(alike) > 1 and not any("source" in meanings(name) for name in best.names)
     sites = {title: {"source": site} for title in alike if by_site and (site := site_called(title))}
 
+    def records(sheet: _Sheet, skipped: Counter[str]) -> Iterator[tuple[int, Record]]:
+        header = headers[sheet.title]
+        return _records(sheet, header._replace(names=names(header)), named, skipped)
+
+    def contents(chosen: list[_Sheet]) -> set[tuple[str, ...]]:
+        main = [name for name in best.names if squash(name) in _main(best, named)]
+        rows = (record for sheet in chosen for _, record in records(sheet, Counter()))
+        return {tuple(row.get(name, "") for name in main) for row in rows}
+
+    # A sheet such as "Worst" shows some of the same reviews again, in fewer columns.
+    narrow = [s for s in sheets if s.title in alike and headers[s.title].known < best.known]
+    full = [s for s in sheets if s.title in alike and headers[s.title].known == best.known]
+    held = contents(full) if narrow else set()
+    extracts = {sheet.title for sheet in narrow if contents([sheet]) <= held}
+
     def read(skipped: Counter[str]) -> Iterator[tuple[int, Record]]:
-        for title, visible, rows in sheets:
-            if not visible:
-                skipped[f"on hidden sheet {shown(title)}"] += len(rows)
-            elif title not in alike:
-                skipped[f"on sheet {shown(title)}, which has other columns"] += len(rows)
+        for sheet in sheets:
+            title = sheet.title
+            if not sheet.visible:
+                skipped[f"on hidden sheet {shown(title)}"] += len(sheet.rows)
+            elif title not in alike or title in extracts:
+                skipped[f"on sheet {shown(title)}, which has other columns"] += len(sheet.rows)
             else:
-                header = headers[title]._replace(names=names(headers[title]))
-                for number, record in data_rows(rows, header, skipped):
+                for number, record in records(sheet, skipped):
                     yield number, record | sites.get(title, {})
 
     return Records(read, "row", (*names(best), *["source"] * bool(sites)))
 
 
 def _main(header: Header, named: Collection[str]) -> set[str]:
-    known = (name for name in header.names if is_known(name, named))
-    return {squash(name) for name in known if _MINOR.isdisjoint(meanings(name))}
+    known = {squash(name): {*meanings(name)} for name in header.names if is_known(name, named)}
+    if not any(meant & {*PROSE, "vote"} for meant in known.values()):
+        return set(known)  # Ratings in fewer columns may be a summary's averages.
+    return {name for name, meant in known.items() if _MINOR.isdisjoint(meant)}
+
+
+def _header(sheet: _Sheet, named: Collection[str]) -> Header:
+    """Found among the rows as they look, since names may be merged down beside a group."""
+    head = {
+        number: _spread(dict(enumerate(cells, 1)) | sheet.inherited.get(number, {}))
+        for number, cells in sheet.rows[:HEAD_ROWS]
+    }
+    header = find_header(list(head.items()), named)
+    if not _is_lower_row(sheet, header.number + 1, header, named):
+        return header
+    # "Scores" above "Staff" and "Room" names a group of ratings, and is not the review's own.
+    names, upper, lower = list(header.names), head[header.number], head.get(header.number + 1, [])
+    for n, (name, part, beside) in enumerate(zip(header.names, lower, lower[1:], strict=False)):
+        if part and beside and not any(upper[n + 1 : n + 2]) and meanings(name) == ["rating"]:
+            names[n] = name if part == upper[n] else f"{name} {part.strip()}"
+    return header._replace(names=tuple(names))
+
+
+def _is_lower_row(sheet: _Sheet, number: int, header: Header, named: Collection[str]) -> bool:
+    """Whether one of the header's names is merged down into the row."""
+    return any(
+        squash(text) == squash(name) and is_known(name, named)
+        for column, text in sheet.inherited.get(number, {}).items()
+        for name in header.names[column - 1 : column]
+    )
+
+
+def _records(
+    sheet: _Sheet, header: Header, named: Collection[str], skipped: Counter[str]
+) -> Iterator[tuple[int, Record]]:
+    """A hotel or a day that is merged down over several reviews is in each. A text is not."""
+    texts = {name for name in header.names if PROSE.intersection(meanings(name))}
+    own = [n for n in header.names if n in texts or _VERDICTS & {*meanings(n)} or n in named]
+    for number, record in data_rows(sheet.rows, header, skipped):
+        if above := sheet.inherited.get(number):
+            if _is_lower_row(sheet, number, header, named):
+                continue
+            if any(map(record.get, own)):
+                # A "Note" or a "Bewertung" may be words or a figure.
+                for column, text in above.items():
+                    if (name := header.names[column - 1]) not in texts or parse_rating(text):
+                        record[name] = text
+        yield number, record
 
 
 def _sheets(stream: IO[bytes]) -> Iterator[_Sheet]:
@@ -81,11 +145,13 @@ def _sheets(stream: IO[bytes]) -> Iterator[_Sheet]:
         workbook: Any = openpyxl.load_workbook(stream, read_only=True, data_only=True)
         held = 0
         for sheet in workbook.worksheets:
-            rows = []
-            for row in _rows(sheet, _merged(archive.read(sheet._worksheet_path))):
-                limits.VALUES.check(held := held + len(row[1]))
-                rows.append(row)
-            yield _Sheet(sheet.title, sheet.sheet_state == "visible", rows)
+            rows, inherited = [], {}
+            for number, cells, above in _rows(sheet, _merged(archive.read(sheet._worksheet_path))):
+                limits.VALUES.check(held := held + len(cells) + len(above))
+                rows.append((number, cells))
+                if above:
+                    inherited[number] = above
+            yield _Sheet(sheet.title, sheet.sheet_state == "visible", rows, inherited)
 
 
 def _merged(xml: bytes) -> dict[int, dict[int, int]]:
@@ -96,8 +162,10 @@ def _merged(xml: bytes) -> dict[int, dict[int, int]]:
     return found
 
 
-def _rows(sheet: Any, merged: dict[int, dict[int, int]]) -> Iterator[Row]:
-    """A cell that is merged down over several rows, as a hotel or a day often is, is in each."""
+def _rows(
+    sheet: Any, merged: dict[int, dict[int, int]]
+) -> Iterator[tuple[int, list[str], dict[int, str]]]:
+    """Each row that is not blank: its number, its own cells, and those merged down into it."""
     sheet.reset_dimensions()  # Exporters often state a wrong size, and rows beyond it are lost.
     spans: dict[int, tuple[str, int]] = {}
     for number, row in enumerate(sheet.iter_rows(), 1):
@@ -107,11 +175,16 @@ def _rows(sheet: Any, merged: dict[int, dict[int, int]]) -> Iterator[Row]:
             continue
         limits.COLUMNS.check(max(filled))
         spans = {column: span for column, span in spans.items() if span[1] >= number}
+        yield (
+            number,
+            _spread(filled),
+            {c: text for c, (text, _) in spans.items() if c not in filled},
+        )
         spans |= {c: (filled[c], last) for c, last in merged.get(number, {}).items() if c in filled}
-        cells = [""] * max([*filled, *spans])
-        for column, text in ({c: text for c, (text, _) in spans.items()} | filled).items():
-            cells[column - 1] = text
-        yield number, cells
+
+
+def _spread(texts: dict[int, str]) -> list[str]:
+    return [texts.get(column, "") for column in range(1, max(texts) + 1)]
 
 
 def _text(cell: Any) -> str:

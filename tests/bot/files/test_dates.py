@@ -23,6 +23,9 @@ def column(*values, name="Date"):
         "2026/08/04 11:30:00 PM GMT-5", "04.08.2026 14.30 Uhr", "4-aug-2026 14u30",
         "4 août 2026 14 h 30",
         "4 août 2026 14h", "Aug 4 2026 2 PM", "11:30-04.08.2026", "Tue Aug 4 10:00:00 CEST 2026",
+        "Tue Aug 4 10:30:00 HKT 2026", "Tue Aug 4 10:30:00 MSK 2026", "Aug 4 10:30 CHAST 2026",
+        "4to de agosto de 2026", "4ème août 2026", "4ième août 2026", "4th day of August 2026",
+        "4 Aug 2026 10:30 +01:00.", "4 10:30 Aug 2026", "2026 08.04",
     ],
 )  # fmt: skip
 def test_spellings_keep_the_day_shown(read, written):
@@ -91,3 +94,8 @@ def test_relative_dates_are_left_blank_and_counted(opened):
     file = opened(column("1 year 2 months ago", "il y a 3 jours"))
     assert [review.date for review in file] == [None, None]
     assert file.skipped == {"unusable date left blank": 2}
+
+
+def test_a_log_may_change_to_iso_dates(read):
+    days = ["25/03/2026", "14/04/2026", "20/05/2026", "2026-06-03", "2026-06-04", "2026-06-05"]
+    assert [review.date.month for review in read(column(*days))] == [3, 4, 5, 6, 6, 6]

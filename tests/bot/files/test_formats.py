@@ -53,7 +53,7 @@ def test_rows_that_only_resemble_headers_and_totals_are_reviews(read):
 
 @pytest.mark.parametrize(
     "footer",
-    ["Note moyenne;3,5", "Total général;7", "Gesamtergebnis;7", "Mittelwert;3,5", ";3,333333"],
+    ["Note moyenne;3,5", "Total général;7", "Gesamtergebnis;7", "Mittelwert;3,5", "Soma;7"],
 )
 def test_totals_in_other_languages_are_not_reviews(opened, footer):
     file = opened(f"Hotel;Note\nElm;4\nElm;3\n{footer}\n")
@@ -78,7 +78,8 @@ def test_an_id_guarded_from_excel_is_read_bare(read):
     ("content", "line"),
     [
         ('"Rating,Review"\n"4,Fine"\n', 1),
-        ("Review,Hotel;\nLoud; dirty,Elm\nFine,Elm;\n", 1),
+        ('Guest,Review;\nAna,Loud; dirty\n"Sam,""Loud, dirty""";\n', 3),
+        ('Review,Guest\nFine,Ana\n"""Loud, dirty"",Sam"\n', 3),
         ('Guest,Review\nAna,Fine\n"Sam,""Loud, dirty"""\n', 3),
     ],
 )
@@ -163,3 +164,41 @@ def test_what_is_not_a_file(tmp_path):
 def test_which_files_a_folder_offers():
     names = ["a.CSV", "b.jsonl.gz", ".c.csv", "~$d.xlsx", "e.csv.crdownload", "f.csv.part", "g.pdf"]
     assert [name for name in names if is_review_file(Path(name))] == names[:2]
+
+
+@pytest.mark.parametrize(
+    ("content", "stars"),
+    [
+        ("Rating,Review\n4,Fine\n4.333333,\n", [4, 4.333333]),
+        ("id,stars,text\na,4,Fine\n,1.6666666,\n", [4, 1.6666666]),
+        ("Title,Rating\nTotal,5\nGood,4\n", [5, 4]),
+        ("Review,Rating\nLoud,2\nFine,3\nSoma,5\n", [2, 3, 5]),
+        ("Review,Rating\nFine,8\nGood,6\nTotal,10\n", [4, 3, 5]),
+        ("Guest,Rating\nAna,4\nSuma,5\n", [4, 5]),
+    ],
+)
+def test_no_review_is_dropped_as_a_total(read, content, stars):
+    assert [review.stars for review in read(content)] == stars
+
+
+def test_semicolons_that_pad_the_lines_are_no_part_of_them(read):
+    reviews = read('Review,Hotel;\r\nLoud; dirty,Elm\r\nFine,Elm;\r\n;\r\nCalm,"Elm";')
+    assert [(r.text, r.hotel) for r in reviews] == [
+        (text, "Elm") for text in ("Loud; dirty", "Fine", "Calm")
+    ]
+
+
+@pytest.mark.parametrize("text", ['"Lovely" is the word', '"Lovely", she said', 'So,"quiet",ha,ha'])
+def test_a_short_row_may_hold_quotation_marks(read, text):
+    quoted = text.replace('"', '""')
+    assert read(f'Review,Rating\nFine,4\n"{quoted}"\n')[1].text == text
+
+
+def test_a_columns_name_may_list_known_words(read):
+    assert read('"Title, text, rating",Review\nA,Loud\n')[0].text == "Loud"
+
+
+@pytest.mark.parametrize("control", "\x07\x08\x1a\x1b")
+def test_a_control_character_does_not_make_a_short_file_binary(read, control):
+    [review] = read(f"Rating,Review\n4,Loud{control}\n")
+    assert (review.stars, review.text[:4]) == (4, "Loud")

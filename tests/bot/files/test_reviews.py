@@ -131,3 +131,8 @@ def test_a_spreadsheets_errors_and_blanks_are_no_hotel_or_review(opened):
 
 def test_a_guest_may_be_called_nat(read):
     assert [r.author for r in read("Guest,Review\nNat,a\nNaT,b\n")] == ["Nat", None]
+
+
+def test_capitals_may_be_a_name(read):
+    [review] = read("Hotel,Guest,Review\nNAT,K.A.,Loud\n")
+    assert (review.hotel, review.author) == ("NAT", "K.A.")

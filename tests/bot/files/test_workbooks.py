@@ -6,6 +6,10 @@ from deskbell.errors import FileError
 from deskbell.files import limits
 
 
+def merging(*ranges):
+    return lambda sheet: [sheet.merge_cells(cells) for cells in ranges]
+
+
 def test_sheets_with_the_same_columns_are_all_read(opened, workbook):
     file = opened(
         workbook(
@@ -36,17 +40,13 @@ def test_sheets_named_after_sites_keep_their_scales(read, workbook):
 
 def test_a_merged_cell_stands_in_each_of_its_rows(read, workbook):
     rows = [["Review", "Hotel"], ["a", "Elm"], ["b"], ["c"], ["d", "Ash"]]
-    book = workbook(lambda sheet: sheet.merge_cells("B2:B3"), Log=rows)
+    book = workbook(merging("B2:B3"), Log=rows)
     assert [review.hotel for review in read(book)] == ["Elm", "Elm", None, "Ash"]
 
 
 def test_a_header_of_two_rows(read, workbook):
-    def merge(sheet):
-        for cells in "A1:A2", "B1:C1":
-            sheet.merge_cells(cells)
-
     rows = [["Rating", "Review"], [None, "Positive", "Negative"], [4, "View", "Noise"]]
-    [review] = read(workbook(merge, Log=rows))
+    [review] = read(workbook(merging("A1:A2", "B1:C1"), Log=rows))
     assert (review.stars, review.liked, review.disliked) == (4, "View", "Noise")
 
 
@@ -79,3 +79,38 @@ def test_a_workbook_is_held_to_the_limits(read, workbook, monkeypatch):
     monkeypatch.setattr(limits, "VALUES", limits.VALUES._replace(most=1_000))
     with pytest.raises(FileError, match="1,000 cells"):
         read(log(1_000))
+
+
+def test_a_headers_lower_row_is_no_review(read, workbook):
+    rows = [
+        ["Date", "Rating", "Review", "Scores"],
+        [None, None, None, "Staff", "Room"],
+        ["2026-03-14", 4, "Calm", 5, 3],
+    ]
+    [review] = read(workbook(merging("A1:A2", "B1:B2", "C1:C2", "D1:E1"), Log=rows))
+    assert (review.date.day, review.stars, review.text) == (14, 4, "Calm")
+
+
+def test_a_review_merged_over_two_rows_counts_once(read, workbook):
+    rows = [["Rating", "Review", "Team"], [1, "Dirty", "Rooms"], [None, None, "Kitchen"]]
+    reviews = read(workbook(merging("A2:A3", "B2:B3"), Log=rows))
+    assert [(r.stars, r.text) for r in reviews if r.stars or r.text] == [(1, "Dirty")]
+
+
+def test_an_average_beside_a_merged_hotel_is_no_review(read, workbook):
+    rows = [["Hotel", "Date", "Rating"], ["Elm", "2026-03-14", 4], [None, "Average", 4]]
+    assert len(read(workbook(merging("A2:A3"), Log=rows))) == 1
+
+
+def test_a_sheet_that_only_shows_reviews_again_adds_none(read, workbook):
+    book = workbook(
+        All=[["Rating", "Review", "Guest"], [4, "Calm", "Ana"], [1, "Dirty", "Sam"]],
+        Worst=[["Rating", "Review"], [1, "Dirty"]],
+    )
+    assert [review.author for review in read(book)] == ["Ana", "Sam"]
+
+
+def test_a_summary_is_not_taken_for_a_log_of_ratings(read, workbook):
+    log = [["Hotel", "Rating", "Guest"], ["Elm", 4, "Ana"], ["Elm", 5, "Sam"]]
+    book = workbook(Log=log, Summary=[["Hotel", "Rating"], ["Elm", 4.5]])
+    assert [review.stars for review in read(book)] == [4, 5]
