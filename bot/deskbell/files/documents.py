@@ -70,6 +70,8 @@ def _records(item: Any, place: Record, depth: int) -> Iterator[Record]:
             yield from _records(element, place, depth + 1)
     elif not isinstance(item, dict):
         raise FileError("it holds a list of plain values where objects were expected")
+    elif depth == 0 and (rows := _transposed(item)):
+        yield from _records(rows, place, depth + 1)
     elif keys := _wrapped(item, depth):
         rest = {key: value for key, value in item.items() if key not in keys}
         # "Name" beside a list of reviews is the hotel's, and so is any rating there.
@@ -78,6 +80,20 @@ def _records(item: Any, place: Record, depth: int) -> Iterator[Record]:
             yield from _records(item[key], place, depth + 1)
     else:
         yield _flatten(item, depth) | place
+
+
+def _transposed(item: Record) -> list[Record]:
+    """The rows of a table that is saved column by column, as pandas does by default."""
+    columns = {}
+    for name, cells in item.items():
+        if isinstance(cells, dict) and all(map(str.isdecimal, cells)):
+            cells = list(cells.values())
+        if not isinstance(cells, list) or not _NESTED.isdisjoint(map(type, cells)):
+            return []
+        columns[name] = cells
+    if len(set(map(len, columns.values()))) != 1:
+        return []
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def _wrapped(item: Record, depth: int) -> list[str]:

@@ -13,6 +13,7 @@ class Records(NamedTuple):
     read: Callable[[Counter[str]], Iterator[tuple[int, Record]]]
     unit: str  # what the numbers count, for messages: "line", "row" or "item"
     header: tuple[str, ...] = ()  # JSON has none
+    doubt_of_scale: str | None = None  # which only --scale can settle
 
 
 def shown(value: object) -> str:

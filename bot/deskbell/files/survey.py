@@ -58,6 +58,8 @@ class Survey(Struct, frozen=True, kw_only=True):
 def survey(records: Records, hints: Hints) -> Survey:
     if hints.scale is not None and hints.scale < 2:
         raise FileError("--scale takes the top rating, such as 5 or 10")
+    if records.doubt_of_scale and hints.scale is None:
+        raise FileError(records.doubt_of_scale)
     sample = take_sample(records)
     columns = choose_columns(sample, hints.columns) if sample.names else {}
     # A JSON object with only an id is still a row of deskbell's own shape.

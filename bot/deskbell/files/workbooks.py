@@ -5,6 +5,7 @@ import warnings
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
+from statistics import median
 from typing import IO, Any, NamedTuple
 
 import openpyxl
@@ -20,6 +21,7 @@ from deskbell.files.vocabulary import meanings, squash
 
 # A sheet without one of these is still the same kind of sheet.
 _MINOR = {"author", "reply", "url", "language", "voter"}
+_FEWEST_SCORES = 3
 _VERDICTS = {"rating", "vote"}
 _MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})""")
 
@@ -84,7 +86,35 @@ def read_workbook(stream: IO[bytes], named: Collection[str]) -> Records:
                 for number, record in records(sheet, skipped):
                     yield number, record | sites.get(title, {})
 
-    return Records(read, "row", (*names(best), *["source"] * bool(sites)))
+    unsited = {s.title: s for s in full if s.title not in sites} if len(full) > 1 else {}
+    low, high = _by_scale(best, {t: records(s, Counter()) for t, s in unsited.items()})
+    # A "Worst" sheet with all the columns has only low scores too.
+    held = contents([unsited[title] for title in high]) if low and high else set()
+    doubts = (
+        f"sheet {shown(title)} may be rated out of 5 and sheet {shown(high[0])} out of 10; name "
+        "each after its site or add a scale column, or give --scale if they share one"
+        for title in low
+        if high and not contents([unsited[title]]) <= held
+    )
+    return Records(read, "row", (*names(best), *["source"] * bool(sites)), next(doubts, None))
+
+
+def _by_scale(
+    header: Header, sheets: dict[str, Iterator[tuple[int, Record]]]
+) -> tuple[list[str], list[str]]:
+    """The sheets whose ratings stop at 5, and those mostly above it, if no column tells why."""
+    column = next((name for name in header.names if "rating" in meanings(name)), "")
+    told = any({"source", "scale"} & {*meanings(name)} for name in header.names)
+    if told or any(map(str.isdigit, column)):
+        return [], []
+    scores = {}
+    for title, rows in sheets.items():
+        ratings = (parse_rating(row.get(column, "")) for _, row in rows)
+        scores[title] = [rating.value for rating in ratings if rating and not rating.scale]
+    return (
+        [title for title, own in scores.items() if len(own) >= _FEWEST_SCORES and max(own) <= 5],
+        [title for title, own in scores.items() if own and median(own) > 5],
+    )
 
 
 def _main(header: Header, named: Collection[str]) -> set[str]:

@@ -202,3 +202,30 @@ def test_a_columns_name_may_list_known_words(read):
 def test_a_control_character_does_not_make_a_short_file_binary(read, control):
     [review] = read(f"Rating,Review\n4,Loud{control}\n")
     assert (review.stars, review.text[:4]) == (4, "Loud")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"rating": [5, 1], "text": ["Good.", "Bad."]},
+        {"rating": {"0": 5, "1": 1}, "text": {"0": "Good.", "1": "Bad."}},
+    ],
+)
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_table_saved_column_by_column_is_read_row_by_row(read, table, indent):
+    reviews = read(json.dumps(table, indent=indent), "r.json")
+
+    assert [(review.stars, review.text) for review in reviews] == [(5, "Good."), (1, "Bad.")]
+
+
+def test_sheets_on_two_scales_are_not_read_as_one(read, workbook):
+    def sheet(*scores):
+        return [("Rating", "Review"), *((score, f"I give it {score}.") for score in scores)]
+
+    mixed = workbook(A=sheet(5, 4, 5), B=sheet(9, 8, 10))
+    extract = workbook(All=sheet(9, 8, 10, 7, 2, 3, 4), Worst=sheet(2, 3, 4))
+
+    with pytest.raises(FileError, match="'A' may be rated out of 5 and sheet 'B' out of 10"):
+        read(mixed, "r.xlsx")
+    assert read(mixed, "r.xlsx", scale=10)[0].stars == 2.5
+    assert read(extract, "r.xlsx")[0].stars == 4.5
