@@ -15,6 +15,8 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import typer
+
 from deskbell_analysis.evaluation.data import as_review, read_rows
 from deskbell_analysis.sentences import sentence_spans
 
@@ -81,4 +83,4 @@ def main(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    typer.run(main)

@@ -3,9 +3,9 @@
 python -m benchmarks.votes VOTED_ON.jsonl.gz HELD_OUT.jsonl.gz CURVES.png
 """
 
-import sys
 from pathlib import Path
 
+import typer
 from matplotlib.figure import Figure
 
 from benchmarks.voters import VOTERS, error_left
@@ -39,4 +39,4 @@ def main(voted_on: str, held_out: str, picture: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    typer.run(main)

@@ -108,7 +108,10 @@ class Settings(BaseSettings):
         """The value of a secret that the caller cannot do without."""
         value: SecretStr | None = getattr(self, name)
         if value is None:
-            raise SettingsError(f"{_variable(name)} is not set; put it in .env or the environment.")
+            raise SettingsError(
+                f"{_variable(name)} is not set; put it in .env or the environment, and restart "
+                "`deskbell run` if it is running."
+            )
         return value.get_secret_value()
 
     def redact(self, text: str) -> str:

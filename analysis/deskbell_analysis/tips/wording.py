@@ -126,13 +126,14 @@ def rise_sentence(rise: Rise) -> str:
 def fix_sentence(result: FixResult) -> str:
     complaints = f"complaints about {topic_name(result.topic)}"
     since = f"{_share(result.after)} of reviews since {_day(result.day)}"
+    if not result.after.of:
+        before = f"{_share(result.before)} had" if result.before.of else "there were no"
+        return (
+            f"No review has come since {_day(result.day)}. "
+            f"In the year before, {before} {complaints}."
+        )
     if not result.before.of:
         return f"{since} have {complaints}. There are none from before to compare."
-    if not result.after.of:
-        return (
-            f"No review has come since {_day(result.day)}. In the year before, "
-            f"{_share(result.before)} had {complaints}."
-        )
     opening = {
         "fell": f"There are fewer {complaints}",
         "no clear change": f"There is no clear fall in {complaints}",

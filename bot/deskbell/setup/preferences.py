@@ -111,7 +111,7 @@ OPTIONS = {
         "escalate_to", "If nobody takes an urgent alert, tell", "a person, or nobody", _user_id
     ),
     "escalate-after": Option(
-        "escalate_after_minutes", "Tell them after", "a number of minutes", _number(1, 10_080, int)
+        "escalate_after_minutes", "Tell them after", "1 to 10080 minutes", _number(1, 10_080, int)
     ),
     "language": _one_of(
         "language", "The language you read", f"one of {', '.join(_LANGUAGES)}", **_LANGUAGES

@@ -144,8 +144,16 @@ def test_a_fix_with_no_reviews_on_one_side_claims_no_share_of_none(world):
     assert "0 of 0" not in early + late
 
 
-def test_teach_deals_reviews_that_the_manager_can_read(world):
-    world.poll(review("a", 1, "La ducha estaba fría y nadie vino a arreglarla."), review("b"))
+def test_a_fix_noted_before_any_review_says_that_none_has_come(world):
+    with world.service():
+        answer = world.slack.command("fixed wifi")()["text"]
+
+    assert "there were no complaints about the wifi" in answer
+
+
+def test_teach_deals_reviews_that_the_manager_can_read_and_a_vote_can_sway(world):
+    spanish = review("a", 4, "Llegamos en tren el viernes por la tarde.")
+    world.poll(spanish, review("b"), review("c", 1, JOURNEY))
 
     with world.service():
         assert ROUTINE in shown(world.slack.command("teach")())

@@ -93,8 +93,10 @@ def _check_links(form: Submission, db: Connection, name: str) -> list[Pasted]:
     with form.checking("rival-listings") as typed:
         for line in filter(str.strip, typed.splitlines()):
             rival, links = _LINK.sub("", line).strip(" \t,;:-–|"), _LINK.findall(line)
-            if not (links and 0 < len(rival) <= hotels.LONGEST_NAME):
+            if not (links and rival):
                 raise SettingsError("Each line needs a rival's name, then its https:// link.")
+            if len(rival) > hotels.LONGEST_NAME:
+                raise SettingsError(f"A name may have {hotels.LONGEST_NAME} characters at most.")
             if name_key(rival) == name_key(name):
                 raise SettingsError(f"{name} cannot be its own rival.")
             for link in links:

@@ -66,7 +66,9 @@ def _lesson(call: Call, hotel: Hotel) -> Content:
         voted, policy = votes.of_hotel(db, hotel), judge_of(db, hotel).policy
         candidates = [s for s in reviews.newest(db, hotel, SEARCHED_REVIEWS) if s.key not in voted]
     legible = [s for s in candidates if s.read.reading.language == hotel.preferences.language]
-    candidates = legible or candidates
+    # A low rating alerts whatever the vote, so asking about one would promise too much.
+    undecided = [s for s in legible if (s.review.stars or 5) > policy.max_stars]
+    candidates = undecided or legible or candidates
     chosen = next_to_teach([stored.read for stored in candidates], policy, len(voted))
     if chosen is None:
         return sentence("There is no review left to vote on. Thank you.")

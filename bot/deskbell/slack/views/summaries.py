@@ -67,7 +67,7 @@ def history_read(hotel: Hotel, target: str, count: int) -> Content:
     listing = escape(site.removeprefix("www."), 60) if site else "a new listing"
     return sentence(
         f"deskbell now follows {listing} for {escape(hotel.name, 80)}, and holds "
-        f"{plural(count, 'past review')}. Those do not alert; new ones will. "
+        f"{plural(count, 'past review')} in all. Those do not alert; new ones will. "
         "Try `/deskbell tips`, or `/deskbell teach` to tune your alerts."
     )
 
