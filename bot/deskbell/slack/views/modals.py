@@ -37,8 +37,8 @@ def _links() -> list[Block | None]:
             "rival-listings",
             "Its rivals' listings",
             fields.text_area("Hotel Ash https://www.booking.com/hotel/…"),
-            "On each line a rival's name, then its links. These join its chosen rivals, and take the "
-            "place of any that deskbell suggested.",
+            "On each line a rival's name, then its links. These join its chosen rivals, and "
+            "take the place of any that deskbell suggested.",
             optional=True,
         ),
         context("Listings are polled through a paid service, up to the monthly cap that is set."),
