@@ -8,10 +8,12 @@ from pathlib import Path
 
 from deskbell_analysis.errors import AnalysisError
 from deskbell_analysis.evaluation.data import Row, read_rows
+from deskbell_analysis.labels import FIELDS
 from deskbell_analysis.training.augment import AUGMENTATIONS
 from deskbell_analysis.training.recipe import Dataset
 
 BUNDLED_LABELS = Path(__file__).with_name("labels")
+PHRASE_WORDS = 10
 
 
 class DataFolder:
@@ -29,13 +31,21 @@ class DataFolder:
 
     def unlabelled_reviews(self) -> Iterator[Row]:
         """Every review with no sentence in a dev or test file."""
-        held_out = {
-            re.split("[:@]", row["id"])[0]
-            for kind in ("topics", "noteworthy")
+        held_out = [
+            row
+            for kind in ("topics", "noteworthy", "aspects")
             for split in ("dev", "test")
-            for row in read_rows(self.path / kind / f"{split}.jsonl.gz")
-        }
-        return (review for key, review in self._reviews.items() if key not in held_out)
+            for path in self.path.glob(f"{kind}/*{split}.jsonl.gz")
+            for row in read_rows(path)
+        ]
+        ids = {re.split("[:@]", str(row.get("id")))[0] for row in held_out}
+        # The public sets draw on the same sites, and know their reviews by other ids.
+        phrases = {phrase for row in held_out for phrase in _phrases(row)}
+        return (
+            review
+            for key, review in self._reviews.items()
+            if key not in ids and phrases.isdisjoint(_phrases(review))
+        )
 
     @cached_property
     def _reviews(self) -> dict[str, Row]:
@@ -56,3 +66,8 @@ class DataFolder:
         if "sentences" in row:
             return {**review, **row, "sentences": [filled(place) for place in row["sentences"]]}
         return filled(row)
+
+
+def _phrases(row: Row) -> Iterator[tuple[str, ...]]:
+    words = re.findall(r"\w+", " ".join(row.get(field) or "" for field in FIELDS).lower())
+    return zip(*(words[start:] for start in range(PHRASE_WORDS)), strict=False)

@@ -3,6 +3,7 @@
 import logging
 import re
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor
 from datetime import UTC, datetime
@@ -24,23 +25,24 @@ from deskbell.slack.listeners.typed import as_typed, loosely
 
 log = logging.getLogger(__name__)
 
-LULL_SECONDS = 0.02
-LONGEST_WAIT_SECONDS = 0.12
+GLANCE_SECONDS = 0.02
+BURST_SECONDS = 0.1
 
 
 class Arrivals:
     """In a burst, work that began at once would take the GIL from later acknowledgements."""
 
     def __init__(self) -> None:
-        self._latest = 0.0
+        self._waiting: deque[None] = deque()  # a count that threads can share
 
     def note(self) -> None:
-        self._latest = time.monotonic()
+        self._waiting.append(None)
 
-    def await_lull(self) -> None:
-        deadline = time.monotonic() + LONGEST_WAIT_SECONDS
-        while (wait := min(self._latest + LULL_SECONDS, deadline) - time.monotonic()) > 0:
-            time.sleep(wait)
+    def give_way(self) -> None:
+        time.sleep(GLANCE_SECONDS)
+        if len(self._waiting) > 1:
+            time.sleep(BURST_SECONDS)
+        self._waiting.pop()
 
 
 def register(
@@ -99,7 +101,7 @@ def _moment(ts: str | None) -> datetime | None:
 
 
 def _answer(arrivals: Arrivals, handler: Handler, call: Call, respond: Respond | None) -> None:
-    arrivals.await_lull()
+    arrivals.give_way()
     try:
         answer = handler(call)
     except Exception as error:
