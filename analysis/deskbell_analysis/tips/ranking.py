@@ -38,8 +38,7 @@ def rank(tips: Sequence[Tip]) -> list[Tip]:
                 worth[tip] = max(worth[tip], worth[whole] * 1.01)
 
     ranked: list[Tip] = []
-    # No rival's guests praise our Ana, so that is good news but no comparison.
-    repeats = {tip for tip in tips if tip.is_about_a_person}
+    repeats: set[Tip] = set()
     while worth:
         best = min(worth, key=lambda t: (t in repeats, t.topic in FIXED_TOPICS, -worth[t]))
         ranked.append(best)

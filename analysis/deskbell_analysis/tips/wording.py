@@ -79,7 +79,8 @@ def tip_notes(tip: Tip, comparison: Comparison) -> list[str]:
 
 def summary_sentence(comparison: Comparison) -> str | None:
     """The best tip of each sort that calls for action: "Fix: noise. Advertise: breakfast"."""
-    firsts = (next((t for t in comparison.tips if t.kind == k), None) for k in _TO_ACT_ON)
+    tips = [tip for tip in comparison.tips if not tip.is_about_a_person]
+    firsts = (next((t for t in tips if t.kind == k), None) for k in _TO_ACT_ON)
     return " ".join(f"{tip_heading(tip)}." for tip in firsts if tip) or None
 
 

@@ -131,8 +131,9 @@ def _recompute(
         new = [tip for tip in result.tips[: TOP_TIPS if announce else None] if tip.key not in known]
         known = known - set(map(_reversed_key, new)) | {tip.key for tip in new}
         tips.save_comparison(db, hotel, result, rises, known, basis)
-        if announce and new:
-            _announce(db, desk, hotel, result, new)
+        # The digest already names the staff who are praised.
+        if announce and (news := [tip for tip in new if not tip.is_about_a_person]):
+            _announce(db, desk, hotel, result, news)
 
 
 def _reversed_key(tip: Tip) -> str:

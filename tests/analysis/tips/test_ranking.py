@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deskbell_analysis.tips.ranking import rank, rerank
+from deskbell_analysis.tips.ranking import rerank
 from deskbell_analysis.tips.types import Share, Tip
 
 
@@ -17,11 +17,6 @@ TIPS = [
     tip("weakness", "wifi"),
     tip("strength", "extras", "wine: hour"),
 ]
-
-
-def test_praise_for_one_person_comes_after_every_comparison():
-    ana, view = tip("strength", "staff", "Ana"), tip("strength", "view")
-    assert rank([ana, view]) == [view, ana]
 
 
 def test_without_votes_the_order_stands():

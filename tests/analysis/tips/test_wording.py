@@ -72,7 +72,9 @@ def test_advice_to_advertise_owns_up_to_many_complaints(complaints, said):
 def test_the_summary_names_the_first_fix_however_low_it_ranks():
     strengths = [replace(TIP, kind="strength", topic=topic) for topic in ("bar", "pool")]
 
-    summary = summary_sentence(replace(COMPARISON, tips=(*strengths, TIP)))
+    ana = replace(TIP, kind="strength", topic="staff", term="Ana")
+
+    summary = summary_sentence(replace(COMPARISON, tips=(ana, *strengths, TIP)))
 
     assert summary == "Fix: noise. Advertise: bar."
     assert summary_sentence(COMPARISON) is None

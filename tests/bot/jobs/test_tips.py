@@ -7,6 +7,7 @@ from tests.fakes.world import ROUTINE, review
 
 PLAIN = f"{ROUTINE} We came up by train on the Friday and left on the Sunday."
 NOISY = f"{ROUTINE} The noise from the street kept us awake for half the night."
+THANKS = ROUTINE + " {} was friendly and helpful."
 
 
 def many(hotel, text, count, month, tag=""):
@@ -37,6 +38,18 @@ def test_a_new_tip_is_announced_once_and_quotes_nobody(empty_world):
     assert "Fix: noise" in shown(news)
     assert "kept us awake" not in shown(news)
     assert announcements(world.poll(*many("Elm", NOISY, 3, 12, "more"))) == []
+
+
+def test_praise_for_one_person_is_a_tip_but_no_news(empty_world):
+    world = empty_world
+    world.add_hotel()
+    world.poll(*many("Elm", THANKS.format("The staff"), 50, 11))
+    world.poll(*many("Ash", THANKS.format("The staff"), 120, 11))
+
+    posted = world.poll(*many("Elm", THANKS.format("Caroline"), 25, 12))
+
+    assert "strength:staff:carolin" in stored_tips(world)
+    assert announcements(posted) == []
 
 
 def test_a_tip_that_comes_with_history_is_not_announced(empty_world):
