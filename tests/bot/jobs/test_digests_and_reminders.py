@@ -92,14 +92,14 @@ def test_a_hotel_rated_out_of_ten_gets_its_digest_out_of_ten(world):
 
 
 def test_a_digest_keeps_an_open_urgent_alert_in_sight_and_gives_the_last_rating(world):
-    world.poll(review("a", 4, BED_BUGS))
+    world.poll(review("a", 2, BED_BUGS))
     tick(world, days=6)
     world.poll(review("b", 5, date="2026-12-28"))
 
     digest = shown(tick(world, days=7)[-1])
 
-    assert "averaging *5.0/5* (last time you had 4.0)" in digest
-    assert "Urgent, and still open\n#1\n  4/5  ·  15 days old  ·  Pests" in digest
+    assert "averaging *5.0/5* (last time you had 2.0)" in digest
+    assert "Urgent, and still open\n#1\n  2/5  ·  15 days old  ·  Pests  ·  no reply" in digest
 
 
 def test_a_crowded_digest_lists_a_review_once_and_keeps_its_questions(world):

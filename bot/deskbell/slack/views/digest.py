@@ -1,6 +1,6 @@
 """The daily or weekly digest."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from deskbell.domain import Hotel, StoredReview
 from deskbell.insights.digest import Digest
@@ -35,7 +35,7 @@ def digest_message(
     urgent = dict(digest.urgent)
     body = [
         section(f"📋 *{title}*\n{_headline(digest)}"),
-        _list("🚨 Urgent, and still open", _aged(digest.urgent, tasks)),
+        _list("🚨 Urgent, and still open", _aged(digest.urgent, tasks, dict(digest.unanswered))),
         rich(_tallies(digest)),
         section("\n".join(f"📈 {trend}" for trend in digest.trends)) if digest.trends else None,
         context("`/deskbell tips` and a topic leads to its reviews." if digest.trends else None),
@@ -101,9 +101,15 @@ def _list(heading: str, entries: Sequence[list[Block]], total: int = 0) -> Block
     return rich(parts)
 
 
-def _aged(ages: Sequence[tuple[int, int]], tasks: Mapping[int, Task]) -> list[list[Block]]:
-    kept = ((tasks[key], days) for key, days in ages if key in tasks)
-    return [line(task.stored, age(days), gist(task.alert.verdict)) for task, days in kept]
+def _aged(
+    ages: Sequence[tuple[int, int]], tasks: Mapping[int, Task], unanswered: Container[int] = ()
+) -> list[list[Block]]:
+    kept = (
+        (tasks[key], days, "no reply yet" * (key in unanswered))
+        for key, days in ages
+        if key in tasks
+    )
+    return [line(t.stored, age(days), gist(t.alert.verdict), note) for t, days, note in kept]
 
 
 def _unread(stored: StoredReview) -> list[Block]:
