@@ -19,6 +19,11 @@ def name_key(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
+def on_scale(stars: float, scale: int) -> float:
+    """Ratings are kept as stars out of 5, whatever scale they are shown on."""
+    return stars * scale / 5
+
+
 class Preferences(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """How one hotel wants to be told."""
 
@@ -35,6 +40,11 @@ class Preferences(Struct, frozen=True, kw_only=True, omit_defaults=True):
     routes: dict[str, str] = {}  # topic to channel
     escalate_to: str | None = None
     escalate_after_minutes: Annotated[int, Meta(ge=1)] = 120
+
+    @property
+    def by_paper(self) -> bool:
+        """The paper's classifier learns nothing from votes, so they wait while it is in use."""
+        return self.classifier == "paper"
 
     def local(self, moment: datetime) -> datetime:
         return moment.astimezone(ZoneInfo(self.timezone))

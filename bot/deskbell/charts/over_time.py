@@ -12,6 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from deskbell.charts.page import BLUE, ORANGE, RIVALS, drawable, legend, page, png
+from deskbell.domain import on_scale
 from deskbell_analysis.tips.types import Month
 from deskbell_analysis.topics import topic_title
 
@@ -90,7 +91,7 @@ def rating_chart(
         # At least a star and a half, so that a tenth of one never looks like a collapse.
         axes.set_ylim(min(3.5, floor(2 * lowest - 0.2) / 2), 5)
         axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 5, 10]))
-        axes.yaxis.set_major_formatter(lambda stars, _: f"{stars * scale / 5:.1f}")
+        axes.yaxis.set_major_formatter(lambda stars, _: f"{on_scale(stars, scale):.1f}")
         axes.grid(axis="y")
         _time_axis(axes, span)
         return png(figure)

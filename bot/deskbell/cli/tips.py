@@ -149,9 +149,7 @@ def _print_tips(result: "Comparison", hidden: int, coverage: str | None) -> None
         say(caveat)
     for number, tip in enumerate(result.tips, 1):
         say(f"\n{number}. {wording.tip_heading(tip)}")
-        for sentence in filter(
-            None, [wording.tip_sentence(tip, result), *wording.tip_notes(tip, result)]
-        ):
+        for sentence in [wording.tip_sentence(tip, result), *wording.tip_notes(tip, result)]:
             say(f"   {sentence}")
         for quote in tip.quotes:
             say(

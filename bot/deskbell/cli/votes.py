@@ -48,7 +48,7 @@ def import_votes(
     say(f"Votes stored: {len(rows):,}.")
     with desk.database.read() as db:
         for hotel in {hotel.id: hotel for hotel in owners.values()}.values():
-            if hotel.preferences.classifier == "paper":
+            if hotel.preferences.by_paper:
                 effect = "stay as they are: the paper's classifier learns nothing from votes"
             elif votes.taste(db, hotel):
                 effect = "now follow its votes"

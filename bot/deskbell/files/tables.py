@@ -45,6 +45,10 @@ def is_known(name: str, named: Collection[str]) -> bool:
     return bool(meanings(name)) or any(given and squash(given) == squash(name) for given in named)
 
 
+def prose_columns(header: Header) -> set[str]:
+    return {name for name in header.names if PROSE.intersection(meanings(name))}
+
+
 def find_header(head: Sequence[Row], named: Collection[str]) -> Header:
     """The first of the rows that name the most known columns; failing that, of the widest."""
 
@@ -77,7 +81,7 @@ def data_rows(
 ) -> Iterator[tuple[int, Record]]:
     """Name the cells of each row below the header. The rows given are not blank."""
     names, width = header.names, len(header.names)
-    prose = {name for name in names if PROSE.intersection(meanings(name))}
+    prose = prose_columns(header)
     sums = {name: 0.0 for name in names if "rating" in meanings(name)}
     heading: dict[str, str] = {}  # each name, under its cell as it was written
     for number, cells in rows:

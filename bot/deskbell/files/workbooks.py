@@ -16,7 +16,16 @@ from deskbell.files import limits
 from deskbell.files.providers import site_called
 from deskbell.files.ratings import parse_rating
 from deskbell.files.records import Record, Records, shown
-from deskbell.files.tables import HEAD_ROWS, PROSE, Header, Row, data_rows, find_header, is_known
+from deskbell.files.tables import (
+    HEAD_ROWS,
+    PROSE,
+    Header,
+    Row,
+    data_rows,
+    find_header,
+    is_known,
+    prose_columns,
+)
 from deskbell.files.vocabulary import meanings, squash
 
 # A sheet without one of these is still the same kind of sheet.
@@ -47,7 +56,8 @@ def read_workbook(stream: IO[bytes], named: Collection[str]) -> Records:
     if not headers:
         return Records(lambda _: iter(()), "row")
     best = max(headers.values(), key=lambda header: header.known)
-    alike = [title for title, one in headers.items() if _main(one, named) == _main(best, named)]
+    main = _main(best, named)
+    alike = [title for title, one in headers.items() if _main(one, named) == main]
     # Unlike in CSV, a cell to the right of the header cannot have shifted the others.
     width = max(len(cells) for sheet in sheets for _, cells in sheet.rows)
     spelling = {squash(name): name for name in best.names}
@@ -65,15 +75,18 @@ def read_workbook(stream: IO[bytes], named: Collection[str]) -> Records:
         return _records(sheet, header._replace(names=names(header)), named, skipped)
 
     def contents(chosen: list[_Sheet]) -> set[tuple[str, ...]]:
-        main = [name for name in best.names if squash(name) in _main(best, named)]
+        columns = [name for name in best.names if squash(name) in main]
         rows = (record for sheet in chosen for _, record in records(sheet, Counter()))
-        return {tuple(row.get(name, "") for name in main) for row in rows}
+        return {tuple(row.get(name, "") for name in columns) for row in rows}
+
+    def extracts_of(whole: list[_Sheet], among: list[_Sheet]) -> set[str]:
+        held = contents(whole) if among else set()
+        return {sheet.title for sheet in among if contents([sheet]) <= held}
 
     # A sheet such as "Worst" shows some of the same reviews again, in fewer columns.
     narrow = [s for s in sheets if s.title in alike and headers[s.title].known < best.known]
     full = [s for s in sheets if s.title in alike and headers[s.title].known == best.known]
-    held = contents(full) if narrow else set()
-    extracts = {sheet.title for sheet in narrow if contents([sheet]) <= held}
+    extracts = extracts_of(full, among=narrow)
 
     def read(skipped: Counter[str]) -> Iterator[tuple[int, Record]]:
         for sheet in sheets:
@@ -88,15 +101,17 @@ def read_workbook(stream: IO[bytes], named: Collection[str]) -> Records:
 
     unsited = {s.title: s for s in full if s.title not in sites} if len(full) > 1 else {}
     low, high = _by_scale(best, {t: records(s, Counter()) for t, s in unsited.items()})
-    # A "Worst" sheet with all the columns has only low scores too.
-    held = contents([unsited[title] for title in high]) if low and high else set()
-    doubts = (
-        f"sheet {shown(title)} may be rated out of 5 and sheet {shown(high[0])} out of 10; name "
-        "each after its site or add a scale column, or give --scale if they share one"
-        for title in low
-        if high and not contents([unsited[title]]) <= held
-    )
-    return Records(read, "row", (*names(best), *["source"] * bool(sites)), next(doubts, None))
+    doubt = None
+    if high:
+        # A "Worst" sheet with all the columns has only low scores too.
+        worst = extracts_of([unsited[t] for t in high], among=[unsited[t] for t in low])
+        if unclear := [title for title in low if title not in worst]:
+            doubt = (
+                f"sheet {shown(unclear[0])} may be rated out of 5 and sheet {shown(high[0])} out "
+                "of 10; name each after its site or add a scale column, or give --scale if they "
+                "share one"
+            )
+    return Records(read, "row", (*names(best), *["source"] * bool(sites)), doubt)
 
 
 def _by_scale(
@@ -154,7 +169,7 @@ def _records(
     sheet: _Sheet, header: Header, named: Collection[str], skipped: Counter[str]
 ) -> Iterator[tuple[int, Record]]:
     """A hotel or a day that is merged down over several reviews is in each. A text is not."""
-    texts = {name for name in header.names if PROSE.intersection(meanings(name))}
+    texts = prose_columns(header)
     own = [n for n in header.names if n in texts or _VERDICTS & {*meanings(n)} or n in named]
     for number, record in data_rows(sheet.rows, header, skipped):
         if above := sheet.inherited.get(number):

@@ -196,7 +196,7 @@ def hotel_statuses(
             unreadable_share=round(unreadable[hotel.id].total() / (stored[hotel.id] or 1), 4),
             unreadable_languages=dict(unreadable[hotel.id].most_common()),
             votes=votes[hotel.id],
-            alerts_follow_votes=hotel.id in taught and hotel.preferences.classifier != "paper",
+            alerts_follow_votes=hotel.id in taught and not hotel.preferences.by_paper,
             listings=[_listing_status(hotel, listing, now) for listing in polled[hotel.id]],
         )
         for hotel in (hotels.every(db) if chosen is None else chosen)

@@ -59,7 +59,8 @@ def gather_digest(db: Connection, hotel: Hotel, start: datetime, end: datetime) 
     raised = [alert for alert in alerts.since(db, hotel, start) if alert.raised_at <= end]
     unposted = raised if hotel.preferences.praise == "digest" else []
     praise = [alert.review_key for alert in unposted if alert.severity == Severity.PRAISE]
-    still_open = workload.open_tasks(db, hotel)
+    still_open = alerts.still_open(db, hotel)
+    urgent = workload.as_tasks(db, [alert for alert in still_open if alert.verdict.urgent][:LISTED])
     earlier = reviews.arrived(db, hotel, start - (end - start), start)
     waiting = workload.unanswered(db, hotel, end)
     foreign = [stored.key for stored in new if stored.reading and not stored.reading.understood]
@@ -81,9 +82,7 @@ def gather_digest(db: Connection, hotel: Hotel, start: datetime, end: datetime) 
             *map(fix_sentence, trends.fix_results(db, hotel)),
         ][:LISTED],
         open_alerts=len(still_open),
-        urgent=[(t.stored.key, t.age_in_days(end)) for t in still_open if t.alert.verdict.urgent][
-            :LISTED
-        ],
+        urgent=[(task.stored.key, task.age_in_days(end)) for task in urgent],
         unanswered_count=len(waiting),
         # The newest, as the others were in earlier digests.
         unanswered=[(task.stored.key, task.age_in_days(end)) for task in waiting[::-1][:LISTED]],

@@ -18,12 +18,11 @@ LATEST_VOTED = 2000
 def judge_of(db: Connection, hotel: Hotel) -> Judge:
     wants = hotel.preferences
     policy = Policy(wants.max_stars, wants.sensitivity, followed_taste(db, hotel))
-    return Judge(policy, by_paper=wants.classifier == "paper")
+    return Judge(policy, by_paper=wants.by_paper)
 
 
 def followed_taste(db: Connection, hotel: Hotel) -> Taste | None:
-    """The paper's classifier learns nothing from votes, so they wait while it is in use."""
-    return None if hotel.preferences.classifier == "paper" else votes.taste(db, hotel)
+    return None if hotel.preferences.by_paper else votes.taste(db, hotel)
 
 
 def voted_reviews(db: Connection, hotel: Hotel) -> list[tuple[ReadReview, float]]:

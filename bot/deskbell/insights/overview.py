@@ -50,7 +50,7 @@ def _findings(db: Connection, hotel: Hotel, now: datetime) -> Findings:
     return Findings(
         trends.monthly_stars(db, [hotel], trends.newest_day(db, hotel, now)),
         trends.scale_of(db, hotel),
-        sorted(alerts.still_open(db, hotel), key=lambda alert: not alert.verdict.urgent),
+        alerts.still_open(db, hotel),
         # Working tips out takes too long to do while someone waits for the tab.
         tips.comparison(db, hotel) and current_tips(db, hotel),
     )

@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 from deskbell.charts.comparison import comparison_chart
 from deskbell.charts.over_time import rating_chart, trend_chart
 from deskbell.charts.page import RIVALS
-from deskbell.domain import Hotel
+from deskbell.domain import Hotel, on_scale
 from deskbell.errors import NotFoundError
 from deskbell.insights import trends, workload
 from deskbell.insights.comparing import TOP_TIPS, current_tips, rivals_of
@@ -145,6 +145,6 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(wording=wording, topic_title=topic_title)
+    templates.globals.update(wording=wording, topic_title=topic_title, on_scale=on_scale)
     templates.filters["base64"] = lambda png: b64encode(png).decode()
     return templates

@@ -36,26 +36,24 @@ class Usefulness:
 
 def tasks_for(db: Connection, keys: Collection[int]) -> dict[int, Task]:
     """Of those reviews that alerted and are still stored."""
-    found = _tasks(db, list(alerts.among(db, keys).values()))
+    found = as_tasks(db, list(alerts.among(db, keys).values()))
     return {task.stored.key: task for task in found}
 
 
-def _tasks(db: Connection, found: list[Alert]) -> list[Task]:
+def as_tasks(db: Connection, found: list[Alert]) -> list[Task]:
     stored = reviews.with_keys(db, [alert.review_key for alert in found])
     return [Task(*pair) for pair in zip(found, stored, strict=True)]
 
 
 def open_tasks(db: Connection, hotel: Hotel) -> list[Task]:
     """Urgent ones first, then the oldest."""
-    return sorted(
-        _tasks(db, alerts.still_open(db, hotel)), key=lambda t: not t.alert.verdict.urgent
-    )
+    return as_tasks(db, alerts.still_open(db, hotel))
 
 
 def unanswered(db: Connection, hotel: Hotel, now: datetime) -> list[Task]:
     """Negative reviews that show no reply from the owner yet, oldest first. Where a site's replies
     never reach us, "Done" is the only word there will be."""
-    recent = _tasks(db, alerts.since(db, hotel, now - WORTH_ANSWERING))
+    recent = as_tasks(db, alerts.since(db, hotel, now - WORTH_ANSWERING))
     with_replies = {task.stored.review.source for task in recent if task.stored.review.reply}
     return [
         task

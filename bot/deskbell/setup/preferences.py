@@ -150,7 +150,7 @@ def with_preference(preferences: Preferences, name: str, typed: str) -> Preferen
             f'There is no setting "{name}"; there are {", ".join(OPTIONS)} and route.'
         )
     preferences = replace(preferences, **changes)
-    if name == "classifier" and preferences.classifier == "paper":
+    if name == "classifier" and preferences.by_paper:
         paper_classifier()  # Fails now, rather than at the next review, if its extra is missing.
     return preferences
 

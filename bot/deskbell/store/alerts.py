@@ -38,9 +38,10 @@ def since(db: Connection, hotel: Hotel, start: datetime) -> list[Alert]:
 
 
 def still_open(db: Connection, hotel: Hotel) -> list[Alert]:
-    """Oldest first. Praise asks for no action, so it is never open."""
+    """Urgent ones first, then the oldest. Praise asks for no action, so it is never open."""
     ours = alerts.c.hotel_id == hotel.id
-    return _where(db, ours, alerts.c.severity > Severity.PRAISE, alerts.c.done_at.is_(None))
+    found = _where(db, ours, alerts.c.severity > Severity.PRAISE, alerts.c.done_at.is_(None))
+    return sorted(found, key=lambda alert: not alert.verdict.urgent)
 
 
 def raise_alert(

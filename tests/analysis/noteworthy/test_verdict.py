@@ -10,6 +10,11 @@ from deskbell_analysis.types import Mark, Mention, Reading, Sentence
 DEAF = Policy(sensitivity=-3, taste=Taste({"bias": -100.0}, 500))
 
 
+def one_sentence(text, **found):
+    sentences = (Sentence("text", 0, len(text)),)
+    return Reading(language="en", understood=True, sentences=sentences, **found)
+
+
 @pytest.fixture
 def verdict(reader):
     def of(text, stars=4, policy=None):
@@ -80,10 +85,8 @@ def test_each_step_of_sensitivity_lowers_the_threshold():
 
 def test_a_complaint_inside_a_thank_you_is_not_filed_as_praise():
     text = "Maria was wonderful but our shower never worked."
-    reading = Reading(
-        language="en",
-        understood=True,
-        sentences=(Sentence("text", 0, len(text)),),
+    reading = one_sentence(
+        text,
         marks=(Mark("delight", 0, 0.9), Mark("complaint", 0, 0.6)),
         levels=(0.9, 0.9, 0),
     )
@@ -115,8 +118,7 @@ def test_names_are_told_from_jobs(term, names):
 )
 def test_an_incident_told_calmly_alerts_even_when_too_doubtful_to_name(confidence, alert, urgent):
     text = "Our door would not lock."
-    sentences, marks = (Sentence("text", 0, len(text)),), (Mark("security", 0, confidence),)
-    reading = Reading(language="en", understood=True, sentences=sentences, marks=marks)
+    reading = one_sentence(text, marks=(Mark("security", 0, confidence),))
 
     found = judge(ReadReview(Review(text=text, stars=5), reading), DEAF)
 
@@ -182,10 +184,8 @@ def test_a_middling_rating_that_cannot_be_read_alerts_without_being_called_low(v
 
 def test_the_hotel_is_not_one_of_its_own_staff():
     text = "Larkspur and Ana were wonderful."
-    reading = Reading(
-        language="en",
-        understood=True,
-        sentences=(Sentence("text", 0, len(text)),),
+    reading = one_sentence(
+        text,
         mentions=(Mention("staff", "positive", "text", text[:16], 0, 16, 0, 0.99),),
         marks=(Mark("delight", 0, 0.9),),
     )

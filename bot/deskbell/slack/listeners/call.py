@@ -74,7 +74,7 @@ class Call:
         readings = {" ".join(words[:at]): find_topic(" ".join(words[at:])) for at in starts}
         topic = next(filter(None, readings.values()), None)
         if topic and not self.is_hotel(typed):
-            # "Oak breakfast" is near enough to "breakfast" to pass for a slip of the finger.
+            # "Al breakfast" is near enough to "breakfast" to pass for a slip of the finger.
             shortest, *longer = (name for name, found in readings.items() if found == topic)
             return self.hotel(next(filter(self._is_in_a_name, longer[::-1]), shortest)), topic
         return self.hotel_or("a topic, see `/deskbell topics`", typed), None

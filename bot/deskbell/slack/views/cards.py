@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from deskbell.domain import Alert, Hotel, Severity, StoredReview, Vote
+from deskbell.domain import Alert, Hotel, Severity, StoredReview, Vote, on_scale
 from deskbell.slack.blocks import (
     Block,
     Content,
@@ -81,7 +81,8 @@ def explanation(
         by_rating = f"It has no rating, and its text {reads} as negative."
     else:
         stands = "at or below" if verdict.negative else "above"
-        limit = f"{2 * policy.max_stars:g}/10" if review.scale == 10 else f"{policy.max_stars:g}/5"
+        scale = 10 if review.scale == 10 else 5
+        limit = f"{on_scale(policy.max_stars, scale):g}/{scale}"
         by_rating = f"Its rating is {stands} your limit of {limit}."
     chance = "under 1%" if verdict.score < 0.01 else f"{min(verdict.score, 0.99):.0%}"
     taught = f", going by {plural(policy.taste.votes, 'vote')} of yours" if policy.taste else ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Mapping, Sequence
 
-from deskbell.domain import Hotel, StoredReview
+from deskbell.domain import Hotel, StoredReview, on_scale
 from deskbell.insights.digest import Digest
 from deskbell.insights.workload import Task
 from deskbell.slack.blocks import (
@@ -64,7 +64,7 @@ def digest_message(
 
 def _headline(digest: Digest) -> str:
     def rating(stars: float) -> float:
-        return round(stars * digest.scale / 5, 1)
+        return round(on_scale(stars, digest.scale), 1)
 
     text = plural(digest.new_reviews, "new review") if digest.new_reviews else "No new reviews"
     if digest.stars is not None:
@@ -104,12 +104,12 @@ def _list(heading: str, entries: Sequence[list[Block]], total: int = 0) -> Block
 def _aged(
     ages: Sequence[tuple[int, int]], tasks: Mapping[int, Task], unanswered: Container[int] = ()
 ) -> list[list[Block]]:
-    kept = (
-        (tasks[key], days, "no reply yet" * (key in unanswered))
-        for key, days in ages
-        if key in tasks
-    )
-    return [line(t.stored, age(days), gist(t.alert.verdict), note) for t, days, note in kept]
+    entries = []
+    for key, days in ages:
+        if task := tasks.get(key):
+            note = "no reply yet" if key in unanswered else ""
+            entries.append(line(task.stored, age(days), gist(task.alert.verdict), note))
+    return entries
 
 
 def _unread(stored: StoredReview) -> list[Block]:

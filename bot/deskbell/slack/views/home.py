@@ -3,7 +3,7 @@ quotes no guest."""
 
 from collections.abc import Sequence
 
-from deskbell.domain import Alert, Hotel
+from deskbell.domain import Alert, Hotel, on_scale
 from deskbell.insights.comparing import TOP_TIPS
 from deskbell.insights.overview import Findings, Overview
 from deskbell.insights.trends import MonthlyRating
@@ -118,7 +118,7 @@ def _findings(findings: Findings) -> list[Block | None]:
 def rating_trend(months: Sequence[MonthlyRating], scale: int) -> str:
     if not months:
         return "No ratings to show yet."
-    shown = [round(month.stars * scale / 5, 1) for month in months]
+    shown = [round(on_scale(month.stars, scale), 1) for month in months]
     last = months[-1]
     text = f"*{shown[-1]}/{scale}* from {plural(last.ratings or 0, 'rating')} in {last.month:%b %Y}"
     if len(months) == 1:

@@ -120,15 +120,13 @@ def preferences_of(hotel: Hotel) -> Block:
     now = shown(hotel.preferences)
     blocks = [_heading(hotel)]
     for name in PREFERENCES:
-        label = OPTIONS[name].label
         option = OPTIONS[name]
         if name == "escalate-to":
             picker = fields.person_picker(hotel.preferences.escalate_to)
-            blocks.append(field(name, label, picker, optional=True))
+            blocks.append(field(name, option.label, picker, optional=True))
         else:
             choices = {choice: choice for choice in option.choices}
             element = fields.one_of(choices, now[name]) if choices else fields.text_box(now[name])
-            blocks.append(
-                field(name, label, element, f"{option.takes[0].upper()}{option.takes[1:]}.")
-            )
+            hint = f"{option.takes[0].upper()}{option.takes[1:]}."
+            blocks.append(field(name, option.label, element, hint))
     return modal("preferences", "Alerts and digests", hotel, blocks)

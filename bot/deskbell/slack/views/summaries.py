@@ -90,7 +90,7 @@ def statistics(hotel: Hotel, found: Usefulness, taste: Taste | None) -> Content:
         lines.append(
             f"Alerts follow what your votes on {plural(taste.votes, 'review')} have taught."
         )
-    elif hotel.preferences.classifier == "paper":
+    elif hotel.preferences.by_paper:
         lines.append("Votes change nothing until `/deskbell set classifier default`.")
     else:
         lines.append(
